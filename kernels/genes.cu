@@ -1,16 +1,11 @@
 // The pass over the genes between the two wide products. A block a fit and slab, and a thread for some of its genes.
 #include "regression.cuh"
+#include "start.cuh"
 
 // J is summed in tiles that fit in registers.
 constexpr int TILE = M <= 10 ? M : 8;
 
 __shared__ double tileOfWarp[WARPS][TILE][TILE];
-
-template <class Body>
-__device__ __forceinline__ void eachGene(const Wave &wave, Body body) {
-    int end = (blockIdx.y + 1) * wave.slabSize;
-    for (int gene = blockIdx.y * wave.slabSize + threadIdx.x; gene < end; gene += THREADS) body(gene);
-}
 
 // g_i = S^-1 A_i, for the genes that have all their cells.
 __device__ __forceinline__ void regress(const Job &job) {
@@ -66,6 +61,10 @@ __device__ __forceinline__ void sumTile(const Job &job, int top, int left) {
         J(top + i, left + j) = J(left + j, top + i) = total;
     }
     __syncthreads();
+}
+
+extern "C" __global__ void __launch_bounds__(THREADS) start(Wave wave, const unsigned long long *seeds, double a) {
+    drawStart(Job(wave), seeds, a);
 }
 
 // The M step of the complete genes, unless these are the starting values, and then what all genes tell the smoother.

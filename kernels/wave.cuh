@@ -111,6 +111,13 @@ __device__ __forceinline__ void eachStateAndRow(const Job &job, Body body) {
     for (int element = threadIdx.x; element < (job.T + 1) * M; element += THREADS) body(element / M, element % M);
 }
 
+// The genes of the slab that is this row of the grid. No barrier.
+template <class Body>
+__device__ __forceinline__ void eachGene(const Wave &wave, Body body) {
+    int end = (blockIdx.y + 1) * wave.slabSize;
+    for (int gene = blockIdx.y * wave.slabSize + threadIdx.x; gene < end; gene += THREADS) body(gene);
+}
+
 template <class Term>
 __device__ __forceinline__ double sumOverSlabs(const Wave &wave, Term term) {
     double sum = term(0);

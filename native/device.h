@@ -37,6 +37,12 @@ inline double log(double x) { return __builtin_log(x); }
 inline double exp(double x) { return __builtin_exp(x); }
 inline double sqrt(double x) { return __builtin_sqrt(x); }
 inline double rsqrt(double x) { return 1 / __builtin_sqrt(x); }
+// The empty statement hides the product from the compiler, which would fuse it with a sum.
+inline double __dmul_rn(double x, double y) {
+    double product = x * y;
+    asm("" : "+x"(product));
+    return product;
+}
 inline bool isnan(double x) { return __builtin_isnan(x); }
 inline bool isfinite(double x) { return __builtin_isfinite(x); }
 inline int min(int a, int b) { return a < b ? a : b; }

@@ -20,7 +20,15 @@ public final class Seeds {
         return new SplittableRandom(derive(seed, path));
     }
 
-    private static long mix(long bits) {
-        return new SplittableRandom(bits).nextLong();
+    /** The number at a place of a seed's SplitMix64 stream (Steele, Lea and Flood 2014). */
+    static long bits(long seed, long place) {
+        long z = seed + (place + 1) * 0x9e3779b97f4a7c15L;
+        z = (z ^ (z >>> 30)) * 0xbf58476d1ce4e5b9L;
+        z = (z ^ (z >>> 27)) * 0x94d049bb133111ebL;
+        return z ^ (z >>> 31);
+    }
+
+    private static long mix(long seed) {
+        return bits(seed, 0);
     }
 }

@@ -1,36 +1,48 @@
 package org.kmrank.engine;
 
 import java.util.Arrays;
-import java.util.SplittableRandom;
+import java.util.function.Supplier;
 import org.ejml.data.DMatrixRMaj;
 import org.ejml.dense.row.CommonOps_DDRM;
-import org.kmrank.data.TimeGrid;
 import org.kmrank.model.StateSpaceModel;
 
-/** Random starting values: regulators of unit variance with a half-life of one mean gap, and random loadings. */
-final class StartingValues {
+/**
+ * Random starting values: regulators of unit variance, and random loadings that give a gene unit variance too.
+ *
+ * <p>Each random entry is a function of the seed and its place alone, F's before G's, by integer mixing and correctly
+ * rounded arithmetic. So a card draws the same bits for itself, in {@code start.cuh}, and needs only the seed.
+ *
+ * @param persistence the share of a regulator that is left after one step
+ */
+public record StartingValues(int genes, int dimension, long seed, double persistence)
+        implements Supplier<StateSpaceModel> {
     /** The spread of F's eigenvalues, as a share of their distance from the unit circle. */
-    private static final double SPREAD = 0.2;
+    public static final double SPREAD = 0.2;
 
-    private StartingValues() {}
+    @Override
+    public StateSpaceModel get() {
+        int m = dimension;
+        double a = persistence;
+        // A uniform draw from [-w, w) has variance w^2 / 3.
+        double width = Math.sqrt(3.0 / m);
 
-    static StateSpaceModel draw(int n, int m, long seed, TimeGrid grid) {
-        SplittableRandom random = new SplittableRandom(seed);
-        double a = grid.typicalPersistence();
-
-        DMatrixRMaj F = gaussian(m, m, SPREAD * (1 - a) / Math.sqrt(m), random);
+        DMatrixRMaj F = uniform(m, 0, SPREAD * (1 - a) * width);
         CommonOps_DDRM.addEquals(F, a, CommonOps_DDRM.identity(m));
         DMatrixRMaj Q = CommonOps_DDRM.identity(m);
         CommonOps_DDRM.scale(1 - a * a, Q);
-        DMatrixRMaj G = gaussian(n, m, 1 / Math.sqrt(m), random);
-        double[] R = new double[n];
+        DMatrixRMaj G = uniform(genes, (long) m * m, width);
+        double[] R = new double[genes];
         Arrays.fill(R, 1);
         return new StateSpaceModel(F, Q, G, R, new double[m], CommonOps_DDRM.identity(m));
     }
 
-    private static DMatrixRMaj gaussian(int rows, int columns, double deviation, SplittableRandom random) {
-        DMatrixRMaj matrix = new DMatrixRMaj(rows, columns);
-        Arrays.setAll(matrix.data, _ -> deviation * random.nextGaussian());
+    private DMatrixRMaj uniform(int rows, long firstPlace, double width) {
+        DMatrixRMaj matrix = new DMatrixRMaj(rows, dimension);
+        double[] entries = matrix.data;
+        double unit = width * 0x1p-31;
+        for (int entry = 0; entry < entries.length; entry++) {
+            entries[entry] = unit * (int) (Seeds.bits(seed, firstPlace + entry) >> 32);
+        }
         return matrix;
     }
 }

@@ -139,9 +139,9 @@ abstract sealed class DeviceArray {
         }
     }
 
-    /** The places of a batch's matrices, as the batched library calls take them. */
-    static final class Addresses extends DeviceArray {
-        Addresses(Allocation allocation, long length) {
+    /** Seeds, or the places of a batch's matrices as the batched library calls take them. */
+    static final class Longs extends DeviceArray {
+        Longs(Allocation allocation, long length) {
             super(allocation, 0, length, Long.BYTES);
         }
 

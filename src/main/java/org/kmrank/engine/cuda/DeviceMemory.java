@@ -59,8 +59,8 @@ final class DeviceMemory implements AutoCloseable {
         return array;
     }
 
-    DeviceArray.Addresses addresses(long count) {
-        return new DeviceArray.Addresses(allocate(count * Long.BYTES), count);
+    DeviceArray.Longs longs(long count) {
+        return new DeviceArray.Longs(allocate(count * Long.BYTES), count);
     }
 
     private DeviceArray.Allocation allocate(long bytes) {

@@ -50,11 +50,13 @@ final class Em {
     /** The fits, in the order of the plan's jobs. */
     List<Fit> run() {
         WaveTransfer transfer = new WaveTransfer(wave);
-        transfer.uploadStarts();
+        int[] live = wave.plan.occupiedSlots();
+        wave.setLive(live);
+        products.setLive(live);
+        transfer.start();
         Progress[] progress = new Progress[wave.plan.slotCount()];
         Arrays.setAll(progress, _ -> new Progress());
 
-        int[] live = wave.plan.occupiedSlots();
         for (int first = 0; live.length > 0; first += smoother.round()) {
             if (live.length != wave.liveCount()) {
                 wave.setLive(live);

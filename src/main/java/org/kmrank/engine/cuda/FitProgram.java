@@ -2,6 +2,7 @@ package org.kmrank.engine.cuda;
 
 import org.kmrank.engine.Ascent;
 import org.kmrank.engine.FitSettings;
+import org.kmrank.engine.StartingValues;
 
 /** The files of {@code kernels/} that are compiled for each dimension, and the constants that they are given. */
 enum FitProgram {
@@ -39,6 +40,7 @@ enum FitProgram {
                 .with("NOISE_FLOOR", FitSettings.NOISE_FLOOR)
                 .with("STATE_NOISE_RIDGE", FitSettings.STATE_NOISE_RIDGE);
         return switch (this) {
+            case GENES -> program.with("SPREAD", StartingValues.SPREAD);
             case SMOOTH -> program.with("SETTLED", FitSettings.SETTLED);
             case INCOMPLETE -> program.with("IN_REGISTERS", m <= MAX_DIMENSION_IN_REGISTERS ? 1 : 0);
             case ASCEND ->

@@ -3,10 +3,10 @@ package org.kmrank.engine.cuda;
 import java.util.stream.IntStream;
 
 /** Column-major matrices of one shape on the card, found through a list of their addresses. */
-record ListedMatrices(DeviceArray.Addresses addresses, int rows, int columns, int ld) {
+record ListedMatrices(DeviceArray.Longs addresses, int rows, int columns, int ld) {
     /** The first of some evenly spaced matrices. */
     static ListedMatrices of(Matrices matrices, int count, DeviceMemory memory) {
-        DeviceArray.Addresses addresses = memory.addresses(count);
+        DeviceArray.Longs addresses = memory.longs(count);
         addresses.write(IntStream.range(0, count).mapToLong(matrices::address).toArray());
         return new ListedMatrices(addresses, matrices.rows(), matrices.columns(), matrices.ld());
     }

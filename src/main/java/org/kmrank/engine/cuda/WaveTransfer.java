@@ -5,6 +5,7 @@ import java.util.List;
 import java.util.function.IntConsumer;
 import java.util.stream.IntStream;
 import org.ejml.data.DMatrixRMaj;
+import org.kmrank.engine.StartingValues;
 import org.kmrank.model.Fit;
 import org.kmrank.model.StateCovariances;
 import org.kmrank.model.StateSpaceModel;
@@ -81,7 +82,26 @@ final class WaveTransfer {
     /** A padding gene has no loadings and unit noise. The dynamics are F, Q, Sigma and mu. */
     private record Models(Part W, Part R, Part dynamics) {}
 
-    void uploadStarts() {
+    /** Gives each live slot its starting values. Seeded ones are drawn on the card, unless others are among them. */
+    void start() {
+        double persistence = wave.course.ladder().typicalPersistence();
+        long[] seeds = new long[plan.slotCount()];
+        for (int slot : plan.occupiedSlots()) {
+            if (!(plan.job(slot).start() instanceof StartingValues start && start.persistence() == persistence)) {
+                uploadStarts();
+                return;
+            }
+            seeds[slot] = start.seed();
+        }
+        DeviceArray.Longs onCard = wave.memory.longs(seeds.length);
+        onCard.write(seeds);
+        wave.gpu
+                .kernels
+                .get(FitProgram.GENES.of(m), "start")
+                .launch(wave.liveCount(), plan.slabs, wave.struct, onCard, persistence);
+    }
+
+    private void uploadStarts() {
         for (Slots slots : chunks(wave.W.length)) {
             Models models = new Models(
                     new Part(wave.W, slots).blank(),

@@ -37,7 +37,7 @@ final class WideProducts {
     }
 
     private Operand operand(Matrices whole, int rows, int slabStep, IntUnaryOperator matrixOfStack) {
-        DeviceArray.Addresses addresses = wave.memory.addresses((long) wave.plan.stackCount() * wave.plan.slabs);
+        DeviceArray.Longs addresses = wave.memory.longs((long) wave.plan.stackCount() * wave.plan.slabs);
         return new Operand(
                 new ListedMatrices(addresses, rows, whole.columns(), whole.ld()), whole, slabStep, matrixOfStack);
     }

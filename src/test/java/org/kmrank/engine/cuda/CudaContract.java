@@ -77,6 +77,24 @@ abstract class CudaContract extends BackendContract {
         assertAsOnCpu(problem, jobs, new FitSettings(0, 2, Innovation.WOODBURY, false));
     }
 
+    /** With no iteration, a fit's model is its start. An uneven grid has a persistence whose square is rounded. */
+    @ParameterizedTest
+    @CsvSource({"1, 5", "3, 1100", "11, 70"})
+    void theCardDrawsTheHostsStartingValuesBitForBit(int m, int genes) {
+        Random random = new Random(m);
+        Problem problem = Problem.draw(genes, 2, Problem.sampling(14, 3, 1, random), 0, random)
+                .standardised();
+        List<FitJob> jobs = new ArrayList<>(restarts(problem, genes, m, 3));
+        jobs.addAll(restarts(problem, genes - 2, m, 1));
+        jobs.add(problem.seededJob(m, Long.MIN_VALUE + 1));
+
+        List<Fit> fits = problem.fit(backend(), jobs, new FitSettings(0, 0, Innovation.WOODBURY, false));
+
+        assertThat(fits.stream().map(Fit::model).toList())
+                .usingRecursiveComparison()
+                .isEqualTo(jobs.stream().map(job -> job.start().get()).toList());
+    }
+
     @Test
     void stacksThatAreSplitOrPartlyVacantAndEndInDifferentRounds() {
         Random random = new Random(21);
