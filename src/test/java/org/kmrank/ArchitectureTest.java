@@ -22,6 +22,7 @@ class ArchitectureTest {
             "rank",
             "connect",
             "simulate",
+            "bench",
             "io",
             "report",
             "api",

@@ -42,11 +42,18 @@ final class BackendOptions {
         return seed;
     }
 
+    /** Whoever names a card must hear if it is absent. An outright cpu still holds, as when a run is repeated on it. */
+    BackendChoice wanted() {
+        return choice == BackendChoice.AUTO && !cards.isEmpty() ? BackendChoice.CUDA : choice;
+    }
+
+    List<Integer> cards() {
+        return cards;
+    }
+
     /** Opens the back end for a job of about so many floating-point operations, and names it to the user. */
     Backend open(Kmrank kmrank, double flops) {
-        // Whoever names a card must hear if it is absent. An outright cpu still holds, as when a run is repeated on it.
-        BackendChoice wanted = choice == BackendChoice.AUTO && !cards.isEmpty() ? BackendChoice.CUDA : choice;
-        Backend backend = Backends.open(wanted, cards, workers(), flops);
+        Backend backend = Backends.open(wanted(), cards, workers(), flops);
         kmrank.note("Running on " + backend.description() + ".");
         return backend;
     }

@@ -14,6 +14,7 @@ import java.util.Objects;
 import java.util.concurrent.Callable;
 import org.jspecify.annotations.Nullable;
 import org.kmrank.api.Analyser;
+import org.kmrank.bench.WrongAnswerException;
 import org.kmrank.data.InputException;
 import org.kmrank.engine.BackendUnavailableException;
 import org.kmrank.engine.cuda.CudaCallException;
@@ -49,6 +50,7 @@ public final class Kmrank implements Callable<Integer> {
             EvaluateCommand.class,
             PowerCommand.class,
             DevicesCommand.class,
+            BenchCommand.class,
             CompletionCommand.class);
 
     private final OutputStream out;
@@ -204,6 +206,7 @@ public final class Kmrank implements Callable<Integer> {
             case BackendUnavailableException _ -> fail(NO_BACKEND, message);
             case UncheckedIOException _ -> fail(FAILURE, message);
             case CudaCallException _ -> fail(FAILURE, message);
+            case WrongAnswerException _ -> fail(FAILURE, message);
             default -> throw problem;
         };
     }

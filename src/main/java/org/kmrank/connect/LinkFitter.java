@@ -13,7 +13,8 @@ final class LinkFitter {
     /** The most that a coarse scan is taken to fall short of a pair's statistic. */
     static final double COARSE_SHORTFALL = 6;
 
-    private static final double COARSE_SPACING = 3;
+    static final double COARSE_SPACING = 3;
+
     private static final double FINE_SPACING = 1.4;
     private static final double SEARCH_SPACING = 0.7;
     // Both in the logarithm of the drift.
