@@ -12,21 +12,25 @@ import org.kmrank.rank.Ranker;
 import org.kmrank.simulate.Scenario;
 import org.kmrank.simulate.Simulation;
 
-/** Times rankings through the library once the JIT is warm: by genes, by threads, and on widely uneven times. */
+/**
+ * Times the phases of rankings once the JIT is warm: by genes, by threads, and on widely uneven times. The argument is the fewest
+ * genes, by default 6,000.
+ */
 public final class RankPhases {
     public static void main(String[] arguments) {
+        int fewest = arguments.length > 0 ? Integer.parseInt(arguments[0]) : 6000;
         Sampling even = Sampling.even(48);
         for (int warmUp = 0; warmUp < 3; warmUp++) {
-            time(6000, even, Method.DEFAULT, 2);
+            time(fewest, even, Method.DEFAULT, 2);
         }
-        System.out.println("genes\ttimes\tmethod\tthreads\tseconds: all, fitting, scoring");
-        for (int genes : new int[] {6000, 24_000, 96_000}) {
+        System.out.println("| genes | times | method | threads | seconds in all | fitting | scoring |\n|---|---|---|---|---|---|---|");
+        for (int genes : new int[] {fewest, 4 * fewest, 16 * fewest}) {
             show(genes, even, Method.DEFAULT, 2);
         }
-        show(24_000, even, Method.DEFAULT, 1);
+        show(4 * fewest, even, Method.DEFAULT, 1);
         for (Method method : Method.values()) {
-            show(24_000, Sampling.even(8), method, 2);
-            show(24_000, Sampling.of(0, 5, 15, 30, 60, 120, 480, 1440), method, 2);
+            show(4 * fewest, Sampling.even(8), method, 2);
+            show(4 * fewest, Sampling.of(0, 5, 15, 30, 60, 120, 480, 1440), method, 2);
         }
     }
 
@@ -35,7 +39,7 @@ public final class RankPhases {
         Map<String, Double> second = time(genes, sampling, method, threads);
         Map<String, Double> starts = first.get("end") < second.get("end") ? first : second;
         System.out.printf(
-                "%d\t%d to %.0f\t%s\t%d\t%.2f\t%.2f\t%.2f%n",
+                "| %d | %d to %.0f | %s | %d | %.2f | %.2f | %.2f |%n",
                 genes,
                 sampling.timeCount(),
                 sampling.time(sampling.timeCount() - 1),
