@@ -35,7 +35,13 @@ __device__ __forceinline__ double dot(const double *x, const double *y, int leng
 
 // A warp rotates two columns in their plane until they are orthogonal. Returns whether they were not; NaN never is.
 __device__ __forceinline__ bool rotate(double *x, double *y, int length, double negligible) {
-    double xx = dot(x, x, length), yy = dot(y, y, length), xy = dot(x, y, length);
+    double xx = 0, yy = 0, xy = 0;
+    for (int i = threadIdx.x % WARP; i < length; i += WARP) {
+        xx += x[i] * x[i];
+        yy += y[i] * y[i];
+        xy += x[i] * y[i];
+    }
+    xx = warpSum(xx), yy = warpSum(yy), xy = warpSum(xy);
     if (xx <= negligible || yy <= negligible || fabs(xy) <= ORTHOGONAL * sqrt(xx) * sqrt(yy)) return false;
     double zeta = (yy - xx) / (2 * xy);
     double tangent = (zeta < 0 ? -1 : 1) / (fabs(zeta) + sqrt(1 + zeta * zeta)), cosine = rsqrt(1 + tangent * tangent);

@@ -71,8 +71,9 @@ __device__ __forceinline__ void regress(const Job &job, int gene, Triangle &L) {
     storeGene(job, gene, g, explained);
 }
 
-// Unless IN_REGISTERS, `triangles` has one for each thread of the grid.
-extern "C" __global__ void __launch_bounds__(THREADS) regressIncomplete(Wave wave, double *triangles) {
+// Unless IN_REGISTERS, `triangles` has one for each thread of the grid. Left to choose its occupancy, the compiler
+// spills at some dimensions.
+extern "C" __global__ void __launch_bounds__(THREADS, 6) regressIncomplete(Wave wave, double *triangles) {
     Job job(wave);
     if (job.isFinished()) return;
     Triangle L;

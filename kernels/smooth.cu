@@ -6,13 +6,11 @@
 // The genes enter through J and b alone, which is the Woodbury identity. State k belongs to time k - 1.
 #include "ladder.cuh"
 
-// h of the even and of the odd states.
-__shared__ double potentials[2][M];
+// What an even and an odd state hand to their neighbour: h on the way forward, and y on the way back.
+__shared__ double handed[2][M];
 
-// The states from `first` to `last` have the same V and K.
-struct Plateau {
-    int first = 0, last = 0;
-};
+// On the way forward, the first state of the plateau keeps V and K for all of it.
+__device__ __forceinline__ int keeper(Plateau forward, int k) { return forward.has(k) ? forward.first : k; }
 
 // Whether a step has changed a covariance by no more than rounding does. Also a barrier.
 __device__ __forceinline__ bool hasSettled(Work now, Square before) {
@@ -44,9 +42,16 @@ struct Information {
     __device__ double operator()(int i, int j) const { return replicates * J(i, j) - (hasAbsent ? absent(i, j) : 0); }
 };
 
-__device__ __forceinline__ double b(const Job &job, int t, int i) {
-    return sumOverSlabs(job.wave, [&](int slab) { return job.b(slab, t, i); });
+// Sums b into the first slab with all threads, since the recursion would wait for each load. No barrier.
+__device__ __forceinline__ void sumB(const Job &job) {
+#pragma unroll 1
+    for (int element = threadIdx.x; job.wave.slabs > 1 && element < job.T * M; element += THREADS) {
+        int t = element % job.T, i = element / job.T;
+        job.b(0, t, i) = sumOverSlabs(job.wave, [&](int slab) { return job.b(slab, t, i); });
+    }
 }
+
+__device__ __forceinline__ double b(const Job &job, int t, int i) { return job.b(0, t, i); }
 
 // Whether D_k and B_k are those of the state before.
 __device__ __forceinline__ bool isLikeLast(const Job &job, int k) {
@@ -69,7 +74,8 @@ __device__ __forceinline__ void couple(const Job &job) {
 //
 //     V_k^-1 = D_k - B_k K_(k-1),   K_k = V_k B_(k+1)',   h_k = b_k + K_(k-1)' h_(k-1),   h_0 = Sigma^-1 mu
 //
-// Leaves V_k in P_k, K_k in C_k and V_k h_k in y_k. Returns this thread's share of log |Sigma| - sum_k log |V_k|.
+// Leaves V_k in P_k, K_k in C_k and V_k h_k in y_k, and finds the first plateau of V and K. Returns this thread's share
+// of log |Sigma| - sum_k log |V_k|.
 __device__ __forceinline__ double eliminate(const Job &job, double *absentJ, Plateau &plateau) {
     const Course &course = job.wave.course;
     WorkArea work = job.work();
@@ -78,18 +84,18 @@ __device__ __forceinline__ double eliminate(const Job &job, double *absentJ, Pla
     eachElement([&](int i, int j) { J(i, j) = sumOverSlabs(job.wave, [&](int slab) { return job.J(slab)(i, j); }); });
     fillSymmetric(V, job.Sigma());
     double deviance = invert(work), logDeterminant = 0;
-    eachRow([&](int i) { potentials[0][i] = product(V, job.mu(), i); });
+    eachRow([&](int i) { handed[0][i] = product(V, job.mu(), i); });
     fill(job.inverseSigma(), V);
 
     bool isSettled = false;
     for (int k = 0; k <= job.T; k++) {
         Transition into = job.transition(course.rungOfTime[max(k - 1, 0)]);
         Transition onward = job.transition(course.rungOfTime[min(k, job.T - 1)]);
-        double *h = potentials[k % 2], *lastH = potentials[1 - k % 2];
+        double *h = handed[k % 2], *lastH = handed[1 - k % 2];
         if (k > 0) eachRow([&](int i) { h[i] = b(job, k - 1, i) + product(transposed(K), lastH, i); });
         if (isSettled && isLikeLast(job, k)) {
-            if (plateau.last != k - 1) plateau.first = k - 1;
-            plateau.last = k;
+            if (plateau.last == 0) plateau = {k - 1, k};
+            if (plateau.last == k - 1) plateau.last = k;
             __syncthreads();
         } else {
             fillSymmetric(V, [&](int i, int j) {
@@ -100,11 +106,12 @@ __device__ __forceinline__ double eliminate(const Job &job, double *absentJ, Pla
             });
             logDeterminant = invert(work);
             eachElement([&](int i, int j) { K(i, j) = product(V, transposed(onward.B), i, j); });
-            isSettled = k > 0 && hasSettled(V, job.P(k - 1));
+            isSettled = k > 0 && hasSettled(V, job.P(keeper(plateau, k - 1)));
         }
         deviance += logDeterminant;
         eachRow([&](int i) { job.y(k)[i] = product(V, h, i); });
         eachElement([&](int i, int j) {
+            if (keeper(plateau, k) != k) return;
             job.P(k)(i, j) = V(i, j);
             if (k < job.T) job.C(k)(i, j) = K(i, j);
         });
@@ -114,24 +121,28 @@ __device__ __forceinline__ double eliminate(const Job &job, double *absentJ, Pla
 }
 
 // Last to first: y_k = V_k h_k + K_k y_(k+1),   C_k = P_(k+1) K_k',   P_k = V_k + K_k C_k
-__device__ __forceinline__ void substitute(const Job &job, Plateau plateau) {
+//
+// Once P has settled too, the rest of the plateau needs only its means.
+__device__ __forceinline__ void substitute(const Job &job, Plateau forward) {
     WorkArea work = job.work();
     Work P = work[0], C = work[1], K = work[2];
-    bool isSettled = false;
+    eachRow([&](int i) { handed[job.T % 2][i] = job.y(job.T)[i]; });
+    int settled = 0;
     for (int k = job.T - 1; k >= 0; k--) {
-        if (!(isSettled && plateau.first <= k && k < plateau.last)) {
-            fill(K, job.C(k));
+        if (k >= settled || k < forward.first) {
+            fill(K, job.C(keeper(forward, k)));
             multiply(P, transposed(K), C);
-            fillSymmetric(P, [&](int i, int j) { return job.P(k)(i, j) + product(K, C, i, j); });
-            isSettled = plateau.first < k && k <= plateau.last && hasSettled(P, job.P(k + 1));
+            fillSymmetric(P, [&](int i, int j) { return job.P(keeper(forward, k))(i, j) + product(K, C, i, j); });
+            if (keeper(forward, k) != k && hasSettled(P, job.P(k + 1))) settled = k;
+            eachElement([&](int i, int j) {
+                job.P(k)(i, j) = P(i, j);
+                job.C(k)(i, j) = C(i, j);
+            });
         }
-        eachRow([&](int i) { job.y(k)[i] += product(K, job.y(k + 1), i); });
-        eachElement([&](int i, int j) {
-            job.P(k)(i, j) = P(i, j);
-            job.C(k)(i, j) = C(i, j);
-        });
+        eachRow([&](int i) { handed[k % 2][i] = job.y(k)[i] += product(K, handed[1 - k % 2], i); });
         __syncthreads();
     }
+    if (threadIdx.x == 0) job.wave.plateaus[job.slot] = {settled > 0 ? forward.first : 0, settled};
 }
 
 // The likelihood is p(Z | y) p(y) / p(y | Z) at the smoothed means. That form is stationary in y, so it keeps its
@@ -157,9 +168,10 @@ extern "C" __global__ void __launch_bounds__(THREADS, RESIDENT_BLOCKS)
     smooth(Wave wave, double *absentJ, int iteration, double tolerance) {
     Job job(wave);
     if (job.isFinished()) return;
+    sumB(job);
     double deviance = buildLadder(job);
     couple(job);
-    Plateau plateau;
+    Plateau plateau = {0, 0};
     deviance += eliminate(job, absentJ, plateau);
     // P_T = V_T is still at hand.
     substitute(job, plateau);

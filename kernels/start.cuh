@@ -12,9 +12,8 @@ __device__ __forceinline__ double uniform(unsigned long long seed, unsigned long
     return __dmul_rn(width * 0x1p-31, int((z ^ (z >> 31)) >> 32));
 }
 
-// `seeds` is [slot], and `a` the persistence. A block a fit and slab.
-__device__ __forceinline__ void drawStart(const Job &job, const unsigned long long *seeds, double a) {
-    unsigned long long seed = seeds[job.slot];
+// `a` is the persistence. A block a fit and slab.
+__device__ __forceinline__ void draw(const Job &job, unsigned long long seed, double a) {
     double width = sqrt(3.0 / M);
     eachGene(job.wave, [&](int gene) {
         bool isPadding = job.row(gene) == NO_ROW;

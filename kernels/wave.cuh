@@ -24,12 +24,23 @@ struct Partitions {
     Lists absent;           // [partition][time], a member for each cell that is missing
 };
 
+// The states from `first` to `last`, whose covariances have settled and are the same. Empty if both are 0.
+struct Plateau {
+    int first, last;
+
+    __device__ bool has(int k) const { return first <= k && k <= last; }
+};
+
+// F, Q, Sigma and mu.
+constexpr int DYNAMICS = 3 * MM + M;
+
 // Each array has a part for every slot. `Job` says what the parts hold.
 struct Wave {
     Course course;
     Partitions partitions;
     const int *liveSlots, *partitionOfSlot;
     int *isFinished;
+    Plateau *plateaus;
     double *W, *R, *dynamics, *states, *marginal, *lagOne, *disturbances;
     double *A, *regressors, *moments, *b, *slabJ, *slabDeviance;
     double *ladder, *scratch, *trace;
@@ -46,12 +57,14 @@ struct Job {
     const Wave &wave;
     size_t slot, partition;
     int T;
+    Plateau plateau;
 
     __device__ explicit Job(const Wave &wave)
         : wave(wave),
           slot(wave.liveSlots[blockIdx.x]),
           partition(wave.partitionOfSlot[slot]),
-          T(wave.course.timeCount) {}
+          T(wave.course.timeCount),
+          plateau(wave.plateaus[slot]) {}
 
     // The host learns of this only after a round of iterations, and until then the kernels leave the fit alone.
     __device__ bool isFinished() const { return wave.isFinished[slot]; }
@@ -63,7 +76,7 @@ struct Job {
     // The model.
     __device__ double &W(int gene, int j) const { return wave.W[(slot * M + j) * wave.ld + gene]; }
     __device__ double &R(int gene) const { return wave.R[slot * wave.ld + gene]; }
-    __device__ Square F() const { return {wave.dynamics + slot * (3 * MM + M)}; }
+    __device__ Square F() const { return {wave.dynamics + slot * DYNAMICS}; }
     __device__ Square Q() const { return F()[1]; }
     __device__ Square Sigma() const { return F()[2]; }
     __device__ double *mu() const { return F()[3].at; }
@@ -73,9 +86,12 @@ struct Job {
     __device__ Square P(int k) const { return {wave.marginal + (slot * (T + 1) + k) * MM}; }
     __device__ Square C(int k) const { return {wave.lagOne + (slot * T + k) * MM}; }
 
+    // After smoothing, the last state of the plateau keeps P and C for all of it. That saves most of their traffic.
+    __device__ int keeperOf(int k) const { return plateau.has(k) ? plateau.last : k; }
+
     // E[Y_k Y_k'] and E[Y_(k+1) Y_k']
-    __device__ double second(int k, int i, int j) const { return P(k)(i, j) + y(k)[i] * y(k)[j]; }
-    __device__ double lagged(int k, int i, int j) const { return C(k)(i, j) + y(k + 1)[i] * y(k)[j]; }
+    __device__ double second(int k, int i, int j) const { return P(keeperOf(k))(i, j) + y(k)[i] * y(k)[j]; }
+    __device__ double lagged(int k, int i, int j) const { return C(keeperOf(k))(i, j) + y(k + 1)[i] * y(k)[j]; }
 
     // For the genes' regressions: S, the sum of E[Y Y'] over samples, and A_i = sum_t z_it y_t, with z_it the sum of a
     // gene's cells at a time. cuBLAS finds A from the regressors, which are the states in its layout.
@@ -89,7 +105,7 @@ struct Job {
     __device__ Square inverseSigma() const { return S()[2]; }
 
     // What a slab's genes tell: b_t = sum_i z_it w_i, J = sum_i g_i w_i', and their part of -2 log L.
-    __device__ double b(int slab, int t, int j) const {
+    __device__ double &b(int slab, int t, int j) const {
         return wave.b[((slot * M + j) * wave.slabs + slab) * wave.timeLd + t];
     }
     __device__ Square J(int slab) const { return {wave.slabJ + (slot * wave.slabs + slab) * MM}; }
@@ -121,7 +137,7 @@ __device__ __forceinline__ void eachGene(const Wave &wave, Body body) {
 template <class Term>
 __device__ __forceinline__ double sumOverSlabs(const Wave &wave, Term term) {
     double sum = term(0);
-#pragma unroll 1
+#pragma unroll 4
     for (int slab = 1; slab < wave.slabs; slab++) sum += term(slab);
     return sum;
 }

@@ -3,19 +3,12 @@
 #include <stdlib.h>
 
 #include "algebra.h"
+#include "handle.h"
 
 namespace {
-enum Status { OK = 0, NOT_INITIALIZED = 1, INVALID = 3, EXECUTION_FAILED = 6, NOT_SUPPORTED = 9 };
+enum Status { INVALID = 3, EXECUTION_FAILED = 6, NOT_SUPPORTED = 9 };
 const int LOWER = 0;
 const int MAX_SWEEPS = 100;
-
-// A handle belongs to the card on which it was created.
-int handles[MAX_CARDS];
-
-#define REQUIRE_HANDLE()                                         \
-    LOCK_MACHINE();                                              \
-    REQUIRE(handle == handles + currentCard(), NOT_INITIALIZED); \
-    if (contextStatus()) return EXECUTION_FAILED
 
 // Returns the order of the first minor that is not positive, or 0. A NaN goes unreported: none is promised.
 int cholesky(int n, double *A, long ld) {
@@ -66,57 +59,52 @@ int svdWorkspace(int m, int n) { return 2 * m + 5 * n; }
 
 extern "C" {
 
-int cusolverDnCreate(void **handle) {
-    LOCK_MACHINE();
-    if (contextStatus()) return NOT_INITIALIZED;
-    standinHandlesInUse++;
-    *handle = handles + currentCard();
-    return OK;
-}
+int cusolverDnCreate(Handle **handle) { return createHandle(handle); }
 
-int cusolverDnDestroy(void *handle) {
-    LOCK_MACHINE();
-    REQUIRE(handle == handles + currentCard(), NOT_INITIALIZED);
-    standinHandlesInUse--;
-    return OK;
-}
+int cusolverDnSetStream(Handle *handle, Stream *stream) { return setStream(handle, stream); }
 
-int cusolverDnDpotrfBatched(void *handle, int triangle, int n, double *A[], int lda, int *info, int count) {
+int cusolverDnDestroy(Handle *handle) { return destroyHandle(handle); }
+
+int cusolverDnDpotrfBatched(Handle *handle, int triangle, int n, double *A[], int lda, int *info, int count) {
     REQUIRE_HANDLE();
     REQUIRE(triangle == LOWER, NOT_SUPPORTED);
     REQUIRE(count > 0 && isOnCard(A, count * sizeof *A) && isOnCard(info, count * sizeof *info), INVALID);
-    for (int i = 0; i < count; i++) {
-        REQUIRE(isMatrix(A[i], n, n, lda), INVALID);
-        info[i] = cholesky(n, A[i], lda);
-    }
-    return OK;
+    return enqueue(handle->stream, __func__, [=] {
+        for (int i = 0; i < count; i++) {
+            REQUIRE(isMatrix(A[i], n, n, lda), INVALID);
+            info[i] = cholesky(n, A[i], lda);
+        }
+        return OK;
+    });
 }
 
-int cusolverDnDgeqrf_bufferSize(void *handle, int m, int n, double *A, int lda, int *size) {
+int cusolverDnDgeqrf_bufferSize(Handle *handle, int m, int n, double *A, int lda, int *size) {
     REQUIRE_HANDLE();
     REQUIRE(isMatrix(A, m, n, lda), INVALID);
     *size = qrWorkspace(m, n);
     return OK;
 }
 
-int cusolverDnDgeqrf(void *handle, int m, int n, double *A, int lda, double *tau, double *work, int size, int *info) {
+int cusolverDnDgeqrf(Handle *handle, int m, int n, double *A, int lda, double *tau, double *work, int size, int *info) {
     REQUIRE_HANDLE();
     int steps = m < n ? m : n;
     REQUIRE(isMatrix(A, m, n, lda) && isVector(tau, steps) && isOnCard(info, sizeof *info), INVALID);
     REQUIRE(size >= qrWorkspace(m, n) && isVector(work, size), INVALID);
-    householder(m, n, A, lda, tau);
-    poison(work, size);
-    *info = 0;
-    return OK;
+    return enqueue(handle->stream, __func__, [=] {
+        householder(m, n, A, lda, tau);
+        poison(work, size);
+        *info = 0;
+        return OK;
+    });
 }
 
-int cusolverDnDgesvd_bufferSize(void *handle, int m, int n, int *size) {
+int cusolverDnDgesvd_bufferSize(Handle *handle, int m, int n, int *size) {
     REQUIRE_HANDLE();
     *size = svdWorkspace(m, n);
     return OK;
 }
 
-int cusolverDnDgesvd(void *handle, signed char jobU, signed char jobV, int m, int n, double *A, int lda, double *S,
+int cusolverDnDgesvd(Handle *handle, signed char jobU, signed char jobV, int m, int n, double *A, int lda, double *S,
                      double *, int ldu, double *, int ldvt, double *work, int size, double *superdiagonal, int *info) {
     REQUIRE_HANDLE();
     REQUIRE(jobU == 'N' && jobV == 'N', NOT_SUPPORTED);
@@ -124,17 +112,19 @@ int cusolverDnDgesvd(void *handle, signed char jobU, signed char jobV, int m, in
     REQUIRE(isMatrix(A, m, n, lda) && isVector(S, n) && isOnCard(info, sizeof *info), INVALID);
     REQUIRE(size >= svdWorkspace(m, n) && isVector(work, size), INVALID);
     REQUIRE(!superdiagonal || isOnCard(superdiagonal, (n - 1) * sizeof(double)), INVALID);
-    double total = 0;
-    for (long j = 0; j < n; j++) total += dot(A + j * lda, A + j * lda, m);
-    int sweeps = 0;
-    while (sweeps < MAX_SWEEPS && rotateColumns(m, n, A, lda, 1e-32 * total)) sweeps++;
-    for (long j = 0; j < n; j++) {
-        S[j] = sqrt(dot(A + j * lda, A + j * lda, m));
-        poison(A + j * lda, m);
-    }
-    qsort(S, n, sizeof *S, descending);
-    poison(work, size);
-    *info = sweeps == MAX_SWEEPS;
-    return OK;
+    return enqueue(handle->stream, __func__, [=] {
+        double total = 0;
+        for (long j = 0; j < n; j++) total += dot(A + j * lda, A + j * lda, m);
+        int sweeps = 0;
+        while (sweeps < MAX_SWEEPS && rotateColumns(m, n, A, lda, 1e-32 * total)) sweeps++;
+        for (long j = 0; j < n; j++) {
+            S[j] = sqrt(dot(A + j * lda, A + j * lda, m));
+            poison(A + j * lda, m);
+        }
+        qsort(S, n, sizeof *S, descending);
+        poison(work, size);
+        *info = sweeps == MAX_SWEEPS;
+        return OK;
+    });
 }
 }

@@ -64,8 +64,14 @@ void standinCall(void (*kernel)(Parameter...), void **arguments) {
     StandinPositions<__integer_pack(sizeof...(Parameter))...>::call(kernel, arguments);
 }
 
+template <class... Parameter>
+const size_t *standinSizes(void (*)(Parameter...)) {
+    static const size_t sizes[] = {sizeof(Parameter)..., 0};
+    return sizes;
+}
+
 // The stand-in for NVRTC appends this for each kernel that it finds.
 #define STANDIN_EXPORT(kernel, maxThreads, ...)                                                  \
     extern "C" __attribute__((visibility("default"))) const KernelEntry entry_##kernel = {       \
         [](void **arguments) { standinCall(kernel, arguments); }, &standinView, __start_block_shared, \
-        __stop_block_shared, maxThreads};
+        __stop_block_shared, maxThreads, standinSizes(kernel)};

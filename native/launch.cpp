@@ -10,6 +10,7 @@
 #include <unistd.h>
 
 #include <map>
+#include <vector>
 
 #include "standin.h"
 #include "thread.h"
@@ -180,7 +181,7 @@ int cuModuleLoadData(void **module, const ImageHeader *image) {
 
 int cuModuleUnload(void *module) {
     LOCK_MACHINE();
-    REQUIRE(cardOf.at(module) == currentCard(), INVALID_HANDLE);
+    REQUIRE(cardOf.at(module) == currentCard() && isCardIdle(), INVALID_HANDLE);
     dlclose(module);
     standinHandlesInUse--;
     return contextStatus();
@@ -197,7 +198,7 @@ int cuModuleGetFunction(void **function, void *module, const char *name) {
 }
 
 int cuLaunchKernel(const KernelEntry *function, unsigned gridX, unsigned gridY, unsigned gridZ, unsigned blockX,
-                   unsigned blockY, unsigned blockZ, unsigned sharedBytes, void *stream, void **parameters,
+                   unsigned blockY, unsigned blockZ, unsigned sharedBytes, Stream *stream, void **parameters,
                    void **extra) {
     REQUIRE_CONTEXT();
     REQUIRE(cardOf.at(function) == currentCard(), INVALID_HANDLE);
@@ -206,16 +207,25 @@ int cuLaunchKernel(const KernelEntry *function, unsigned gridX, unsigned gridY, 
     REQUIRE(function->sharedEnd - function->sharedStart <= MAX_STATIC_SHARED, INVALID_VALUE);
     // A card would take these, but they are not imitated.
     REQUIRE(gridZ == 1 && blockX % WARP == 0 && blockY == 1 && blockZ == 1, INVALID_VALUE);
-    REQUIRE(sharedBytes == 0 && !stream && !extra, INVALID_VALUE);
+    REQUIRE(sharedBytes == 0 && !extra, INVALID_VALUE);
 
     if (++standinLaunches == standinStarvedLaunch) return OUT_OF_MEMORY;
     standinUsedCards |= 1 << currentCard();
     prepareOnce();
-    kernel = function;
-    arguments = parameters;
-    isInKernel = true;
-    setFault(standinLaunches == standinFailingLaunch ? LAUNCH_FAILED : runGrid(gridX, gridY, blockX));
-    isInKernel = false;
-    return SUCCESS;
+    bool isFailing = standinLaunches == standinFailingLaunch;
+    std::vector<std::vector<char>> copies;
+    for (const unsigned long *size = function->parameterSizes; *size; size++, parameters++) {
+        copies.emplace_back((char *)*parameters, (char *)*parameters + *size);
+    }
+    return enqueue(stream, __func__, [=]() mutable {
+        std::vector<void *> addresses;
+        for (std::vector<char> &copy : copies) addresses.push_back(copy.data());
+        kernel = function;
+        arguments = addresses.data();
+        isInKernel = true;
+        int status = isFailing ? LAUNCH_FAILED : runGrid(gridX, gridY, blockX);
+        isInKernel = false;
+        return status;
+    });
 }
 }

@@ -10,7 +10,6 @@
 long standinMemoryBytes = 2L << 30;
 long standinHiddenBytes;
 long standinBytesInUse;
-long standinDownloads;
 long standinStarvedProducts;
 
 namespace {
@@ -29,6 +28,21 @@ struct Allocation {
 
 std::map<const unsigned char *, Allocation> allocations;
 long bytesOnCard[MAX_CARDS];
+std::map<const unsigned char *, size_t> pinned;
+
+// A card would take other memory of the host too, but the copy might then wait for all that is queued.
+bool isPinned(const void *start, size_t bytes) {
+    auto first = (const unsigned char *)start;
+    auto found = pinned.upper_bound(first);
+    if (found == pinned.begin()) return false;
+    --found;
+    return first + bytes <= found->first + found->second;
+}
+
+int copy(void *to, const void *from, size_t bytes) {
+    memcpy(to, from, bytes);
+    return SUCCESS;
+}
 
 size_t roundUp(size_t size, size_t unit) { return (size + unit - 1) / unit * unit; }
 
@@ -87,33 +101,57 @@ int cuMemFree_v2(unsigned char *start) {
     return contextStatus();
 }
 
-int cuMemcpyHtoD_v2(void *to, const void *from, size_t bytes) {
+int cuMemHostAlloc(void **address, size_t bytes, unsigned flags) {
     REQUIRE_CONTEXT();
-    REQUIRE(isOnCard(to, bytes) && !isOnCard(from, 1), INVALID_VALUE);
-    memcpy(to, from, bytes);
+    REQUIRE(bytes > 0 && flags == 0, INVALID_VALUE);
+    auto start = new unsigned char[bytes];
+    memset(start, POISON, bytes);
+    pinned[start] = bytes;
+    standinHandlesInUse++;
+    *address = start;
     return SUCCESS;
 }
 
-int cuMemcpyDtoH_v2(void *to, const void *from, size_t bytes) {
-    REQUIRE_CONTEXT();
-    REQUIRE(isOnCard(from, bytes) && !isOnCard(to, 1), INVALID_VALUE);
-    standinDownloads++;
-    memcpy(to, from, bytes);
-    return SUCCESS;
+int cuMemFreeHost(unsigned char *start) {
+    LOCK_MACHINE();
+    REQUIRE(currentCard() >= 0 && pinned.erase(start), INVALID_VALUE);
+    delete[] start;
+    standinHandlesInUse--;
+    return contextStatus();
 }
 
-int cuMemcpyDtoD_v2(char *to, const char *from, size_t bytes) {
+// The copies check their memory when they run, since it may have been freed by then.
+int cuMemcpyHtoDAsync_v2(void *to, const void *from, size_t bytes, Stream *stream) {
     REQUIRE_CONTEXT();
-    REQUIRE(isOnCard(from, bytes) && isOnCard(to, bytes), INVALID_VALUE);
+    return enqueue(stream, __func__, [=] {
+        REQUIRE(isOnCard(to, bytes) && isPinned(from, bytes), ILLEGAL_ADDRESS);
+        return copy(to, from, bytes);
+    });
+}
+
+int cuMemcpyDtoHAsync_v2(void *to, const void *from, size_t bytes, Stream *stream) {
+    REQUIRE_CONTEXT();
+    return enqueue(stream, __func__, [=] {
+        REQUIRE(isOnCard(from, bytes) && isPinned(to, bytes), ILLEGAL_ADDRESS);
+        return copy(to, from, bytes);
+    });
+}
+
+int cuMemcpyDtoDAsync_v2(char *to, const char *from, size_t bytes, Stream *stream) {
+    REQUIRE_CONTEXT();
     REQUIRE(to + bytes <= from || from + bytes <= to, INVALID_VALUE);
-    memcpy(to, from, bytes);
-    return SUCCESS;
+    return enqueue(stream, __func__, [=] {
+        REQUIRE(isOnCard(from, bytes) && isOnCard(to, bytes), ILLEGAL_ADDRESS);
+        return copy(to, from, bytes);
+    });
 }
 
-int cuMemsetD8_v2(void *to, unsigned char value, size_t bytes) {
+int cuMemsetD8Async(void *to, unsigned char value, size_t bytes, Stream *stream) {
     REQUIRE_CONTEXT();
-    REQUIRE(isOnCard(to, bytes), INVALID_VALUE);
-    memset(to, value, bytes);
-    return SUCCESS;
+    return enqueue(stream, __func__, [=]() -> int {
+        REQUIRE(isOnCard(to, bytes), ILLEGAL_ADDRESS);
+        memset(to, value, bytes);
+        return SUCCESS;
+    });
 }
 }

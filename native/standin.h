@@ -4,6 +4,7 @@
 
 #include <stddef.h>
 
+#include <functional>
 #include <mutex>
 
 // Tests read and write these through their symbols.
@@ -16,10 +17,10 @@ extern long standinInits;
 extern long standinMemoryBytes;   // each card's size
 extern long standinHiddenBytes;   // memory that is reported free and can't be had, as when another process takes it
 extern long standinBytesInUse;
-extern long standinHandlesInUse;  // contexts, modules and library handles
+extern long standinHandlesInUse;  // contexts, streams, pinned buffers, modules and library handles
 extern long standinReverse;       // whether blocks and threads run last to first
 extern long standinLaunches;
-extern long standinDownloads;     // each is a wait of the host
+extern long standinWaits;         // how often the host has waited for queued work
 extern long standinFailingLaunch; // the launch that faults, as counted by standinLaunches
 extern long standinStarvedLaunch; // the launch that finds no memory to load its kernel
 extern long standinStarvedProducts; // how many batched products from now on find no memory within cuBLAS
@@ -64,6 +65,17 @@ int currentCard();
 #define REQUIRE_CONTEXT() \
     LOCK_MACHINE();       \
     if (int status = contextStatus()) return status
+
+struct Stream;
+
+// Whether this is a stream of the current card.
+bool isStream(Stream *stream);
+
+// Whether no stream of the current card has queued work.
+bool isCardIdle();
+
+// Leaves work until the host waits for the stream. If the work then returns an error, the context has a fault.
+int enqueue(Stream *stream, const char *call, std::function<int()> work);
 
 // Whether these bytes lie within one allocation on the current card.
 bool isOnCard(const void *start, size_t bytes);

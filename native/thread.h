@@ -18,6 +18,7 @@ struct KernelEntry {
     ThreadView *view;
     char *sharedStart, *sharedEnd;
     unsigned maxThreads;
+    const unsigned long *parameterSizes;  // ends with 0
 };
 
 // An image is this header, and then a shared library.

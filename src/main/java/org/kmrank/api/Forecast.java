@@ -10,8 +10,8 @@ record Forecast(double flops, int threads) {
     /** What one core sustains over a whole run. */
     private static final double FLOPS_OF_A_CORE = 1e10;
 
-    /** The share of the processor's time that it still spends beside a card, on starting values and copies. */
-    private static final double HOST_SHARE = 0.15;
+    /** The share of the processor's time that it still spends beside a card, on copies and results. */
+    private static final double HOST_SHARE = 0.05;
 
     /** The share of its rated speed that a card sustains. */
     private static final double CARD_EFFICIENCY = 0.25;

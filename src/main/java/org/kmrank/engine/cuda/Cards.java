@@ -66,6 +66,15 @@ public final class Cards {
     }
 
     /**
+     * Looks for the libraries that these cards need, and loads none.
+     *
+     * @throws BackendUnavailableException if one is missing
+     */
+    public void requireLibraries() {
+        toolkit();
+    }
+
+    /**
      * Starts the cards as one back end, whose methods throw {@link CudaCallException}.
      *
      * @param workers the threads that the host's share of the work may use
@@ -76,10 +85,7 @@ public final class Cards {
     }
 
     Backend open(Workers workers, UnaryOperator<String> kernelSources) {
-        Platform platform = Platform.current();
-        int newestCuda = cards.stream().mapToInt(Card::newestCuda).reduce(platform.newestCuda, Math::min);
-        Bindings.loadToolkit(
-                Toolkit.find(new SearchPath(environment).installations(), Library.REQUIRED, platform, newestCuda));
+        Bindings.loadToolkit(toolkit());
         List<Backend> started = new ArrayList<>();
         try {
             cards.forEach(card -> started.add(starting(() -> start(card, workers, kernelSources))));
@@ -91,6 +97,12 @@ public final class Cards {
                 ? started.getFirst()
                 : new SharedBackend(
                         started, cards.stream().mapToDouble(Card::peakFlops).toArray());
+    }
+
+    private Toolkit toolkit() {
+        Platform platform = Platform.current();
+        int newestCuda = cards.stream().mapToInt(Card::newestCuda).reduce(platform.newestCuda, Math::min);
+        return Toolkit.find(new SearchPath(environment).installations(), Library.REQUIRED, platform, newestCuda);
     }
 
     private Backend start(Card card, Workers workers, UnaryOperator<String> kernelSources) {

@@ -11,7 +11,7 @@ import org.kmrank.engine.Workspace;
 
 /** The back end on one NVIDIA card. Its methods and those of its workspaces throw {@link CudaCallException}. */
 public final class CudaBackend implements Backend {
-    private final Gpu gpu;
+    final Gpu gpu;
     private final String description;
 
     CudaBackend(Gpu gpu, String description) {
@@ -33,7 +33,7 @@ public final class CudaBackend implements Backend {
         return description;
     }
 
-    /** A card holds about 4,000 small fits at a time, and each dimension of a batch has a wave of its own. */
+    /** A card holds about 4,000 small fits at a time, and takes more as those end. */
     @Override
     public int fullBatch() {
         return 16_384;

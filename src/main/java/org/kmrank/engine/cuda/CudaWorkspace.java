@@ -1,11 +1,7 @@
 package org.kmrank.engine.cuda;
 
-import java.util.ArrayList;
-import java.util.LinkedHashMap;
 import java.util.List;
-import java.util.Map;
-import java.util.function.BiFunction;
-import java.util.function.Function;
+import java.util.stream.IntStream;
 import org.kmrank.data.InputException;
 import org.kmrank.data.TimeCourse;
 import org.kmrank.engine.FitJob;
@@ -24,10 +20,10 @@ final class CudaWorkspace implements Workspace {
 
     CudaWorkspace(Gpu gpu, TimeCourse source) {
         this.gpu = gpu;
-        gpu.algebra.prepare();
+        Lane.current().algebra.prepare();
         memory = gpu.memory();
         try {
-            course = DeviceCourse.upload(source, memory);
+            course = DeviceCourse.upload(source, memory, gpu.workers);
         } catch (RuntimeException problem) {
             memory.free();
             throw problem instanceof DeviceMemory.Exhausted ? noRoomFor("the time course") : problem;
@@ -36,66 +32,45 @@ final class CudaWorkspace implements Workspace {
 
     @Override
     public List<double[]> hankelValues(List<Partition> partitions, int lag) {
-        return gpu.run(() -> inWaves(
-                partitions,
-                LinearAlgebra.MAX_BATCH,
-                (next, scope) -> new Hankel(gpu, course, next, lag, scope).singularValues(),
-                _ -> noRoomFor("the Hankel matrix at lag " + lag)));
+        checkOpen();
+        double[][] values = new double[partitions.size()][];
+        Flights.Work work = (places, scope) -> {
+            List<double[]> found = new Hankel(gpu, course, at(places, partitions), lag, scope).singularValues();
+            for (int i = 0; i < places.size(); i++) {
+                values[places.get(i)] = found.get(i);
+            }
+            return List.of();
+        };
+        List<Integer> all = IntStream.range(0, values.length).boxed().toList();
+        new Flights(gpu, work, _ -> noRoomFor("the Hankel matrix at lag " + lag))
+                .run(Flights.cut(all, LinearAlgebra.MAX_BATCH, 1));
+        return List.of(values);
     }
 
     @Override
     public List<Fit> fit(List<FitJob> jobs, FitSettings settings) {
-        Map<WavePlan.Kind, List<Integer>> places = new LinkedHashMap<>();
-        for (int place = 0; place < jobs.size(); place++) {
-            places.computeIfAbsent(WavePlan.Kind.of(jobs.get(place)), _ -> new ArrayList<>())
-                    .add(place);
-        }
-        return gpu.run(() -> {
-            gpu.kernels.load(places.keySet().stream()
-                    .flatMap(kind -> Em.programs(course, kind.dimension(), settings.innovation()).stream())
-                    .toList());
-            Fit[] fits = new Fit[jobs.size()];
-            places.forEach((kind, own) -> {
-                List<Fit> ofKind = inWaves(
-                        own.stream().map(jobs::get).toList(),
-                        kind.maxJobs(),
-                        (next, scope) -> new Em(new Wave(gpu, course, new WavePlan(next), scope), settings).run(),
-                        job -> noRoomFor(job, settings.innovation()));
-                for (int i = 0; i < own.size(); i++) {
-                    fits[own.get(i)] = ofKind.get(i);
-                }
-            });
-            return List.of(fits);
-        });
+        checkOpen();
+        List<List<Integer>> waves = WavePlan.waves(jobs);
+        gpu.perform(() -> gpu.kernels.load(waves.stream()
+                .flatMap(wave ->
+                        Em.programs(course, jobs.get(wave.getFirst()).dimension(), settings.innovation()).stream())
+                .toList()));
+        Fit[] fits = new Fit[jobs.size()];
+        Flights.Work work =
+                (places, scope) -> new Em(new Wave(gpu, course, new WavePlan(at(places, jobs)), scope), settings)
+                        .run((fit, job) -> fits[places.get(job)] = fit);
+        new Flights(gpu, work, place -> noRoomFor(jobs.get(place), settings.innovation())).run(waves);
+        return List.of(fits);
     }
 
-    /** A wave that lacks memory, at its start or within a library, is halved and begun again. */
-    private <T, R> List<R> inWaves(
-            List<T> batch,
-            int mostAtOnce,
-            BiFunction<List<T>, DeviceMemory, List<R>> wave,
-            Function<T, InputException> refusal) {
-        List<R> results = new ArrayList<>();
-        int limit = mostAtOnce;
-        while (results.size() < batch.size()) {
-            List<T> next = batch.subList(results.size(), Math.min(batch.size(), results.size() + limit));
-            try (DeviceMemory scope = scope()) {
-                results.addAll(wave.apply(next, scope));
-            } catch (DeviceMemory.Exhausted _) {
-                if (next.size() == 1) {
-                    throw refusal.apply(next.getFirst());
-                }
-                limit = Math.ceilDiv(next.size(), 2);
-            }
-        }
-        return results;
+    private static <T> List<T> at(List<Integer> places, List<T> batch) {
+        return places.stream().map(batch::get).toList();
     }
 
-    private DeviceMemory scope() {
+    private void checkOpen() {
         if (isClosed) {
             throw new IllegalStateException("The workspace is closed.");
         }
-        return gpu.memory();
     }
 
     private static InputException noRoomFor(FitJob job, Innovation innovation) {

@@ -61,7 +61,7 @@ final class DenseSmoother implements Smoother {
 
     DenseSmoother(Wave wave) {
         this.wave = wave;
-        algebra = wave.gpu.algebra;
+        algebra = Lane.current().algebra;
         m = wave.plan.m;
         timeCount = wave.course.timeCount();
         capacity = wave.plan.jobs.size();

@@ -3,30 +3,21 @@ package org.kmrank.engine.cuda;
 import static org.kmrank.engine.cuda.CudaCallException.checkDriver;
 
 import java.nio.ByteBuffer;
+import java.nio.IntBuffer;
 import java.util.Objects;
-import jcuda.Pointer;
 import jcuda.driver.CUdeviceptr;
 import jcuda.driver.JCudaDriver;
 
-/**
- * A typed stretch of the card's memory. Copies pass through a direct buffer, because JCuda would pin a Java array, and
- * so hold up the garbage collector, for as long as the card keeps the copy waiting.
- */
+/** A typed stretch of the card's memory. Copies from and to the host pass through the lane's staging buffer, and wait. */
 abstract sealed class DeviceArray {
     /** What the driver allocated. JCuda shows the address to subclasses alone. */
     static final class Allocation extends CUdeviceptr {
-        private final ByteBuffer staging;
-
-        Allocation(ByteBuffer staging) {
-            this.staging = staging;
-        }
-
         private long address() {
             return getNativePointer();
         }
     }
 
-    /** Moves some elements between a Java array and the start of the staging buffer. */
+    /** Moves some elements from a Java array to the start of the staging buffer. */
     interface Piece {
         void copy(ByteBuffer staging, int from, int count);
     }
@@ -53,30 +44,34 @@ abstract sealed class DeviceArray {
 
     final void clear() {
         if (length > 0) {
-            checkDriver("cuMemsetD8", JCudaDriver.cuMemsetD8(pointer(), (byte) 0, length * elementBytes));
+            checkDriver(
+                    "cuMemsetD8Async",
+                    JCudaDriver.cuMemsetD8Async(pointer(), (byte) 0, length * elementBytes, Lane.current().stream));
         }
     }
 
     final void upload(int count, Piece fill) {
         Objects.checkFromIndexSize(0, count, length);
-        ByteBuffer staging = allocation.staging;
+        Lane lane = Lane.current();
         for (int from = 0, size; from < count; from += size) {
-            size = Math.min(count - from, staging.capacity() / elementBytes);
-            fill.copy(staging, from, size);
+            size = Math.min(count - from, Lane.STAGING_BYTES / elementBytes);
+            fill.copy(lane.staging().getByteBuffer(), from, size);
             CUdeviceptr to = pointer().withByteOffset((long) from * elementBytes);
-            checkDriver("cuMemcpyHtoD", JCudaDriver.cuMemcpyHtoD(to, Pointer.to(staging), (long) size * elementBytes));
+            checkDriver(
+                    "cuMemcpyHtoDAsync",
+                    JCudaDriver.cuMemcpyHtoDAsync(to, lane.staging(), (long) size * elementBytes, lane.stream));
+            lane.await();
         }
     }
 
-    final void download(int count, Piece drain) {
-        ByteBuffer staging = allocation.staging;
-        for (int from = 0, size; from < count; from += size) {
-            size = Math.min(count - from, staging.capacity() / elementBytes);
-            CUdeviceptr source = pointer().withByteOffset((long) from * elementBytes);
-            checkDriver(
-                    "cuMemcpyDtoH", JCudaDriver.cuMemcpyDtoH(Pointer.to(staging), source, (long) size * elementBytes));
-            drain.copy(staging, from, size);
-        }
+    /** The elements from this one on, as far as the staging buffer holds them. They stay there until the next copy. */
+    final ByteBuffer fetch(long from) {
+        Lane lane = Lane.current();
+        long bytes = Math.min((length - Objects.checkIndex(from, length)) * elementBytes, Lane.STAGING_BYTES);
+        CUdeviceptr source = pointer().withByteOffset(from * elementBytes);
+        checkDriver("cuMemcpyDtoHAsync", JCudaDriver.cuMemcpyDtoHAsync(lane.staging(), source, bytes, lane.stream));
+        lane.await();
+        return lane.staging().getByteBuffer(0, bytes);
     }
 
     static final class Doubles extends DeviceArray {
@@ -100,17 +95,15 @@ abstract sealed class DeviceArray {
         }
 
         double[] read() {
-            double[] values = new double[Math.toIntExact(length)];
-            download(
-                    values.length,
-                    (staging, from, count) -> staging.asDoubleBuffer().get(values, from, count));
-            return values;
+            return new Download(this).next(Math.toIntExact(length));
         }
 
         /** Overwrites the first elements from elsewhere on the card. */
         void copyFrom(Doubles source) {
             long bytes = slice(0, source.length).length * Double.BYTES;
-            checkDriver("cuMemcpyDtoD", JCudaDriver.cuMemcpyDtoD(pointer(), source.pointer(), bytes));
+            checkDriver(
+                    "cuMemcpyDtoDAsync",
+                    JCudaDriver.cuMemcpyDtoDAsync(pointer(), source.pointer(), bytes, Lane.current().stream));
         }
     }
 
@@ -131,18 +124,22 @@ abstract sealed class DeviceArray {
         }
 
         int[] read() {
-            int[] values = new int[Math.toIntExact(length)];
-            download(
-                    values.length,
-                    (staging, from, count) -> staging.asIntBuffer().get(values, from, count));
-            return values;
+            IntBuffer values = IntBuffer.allocate(Math.toIntExact(length));
+            while (values.hasRemaining()) {
+                values.put(fetch(values.position()).asIntBuffer());
+            }
+            return values.array();
         }
     }
 
     /** Seeds, or the places of a batch's matrices as the batched library calls take them. */
     static final class Longs extends DeviceArray {
-        Longs(Allocation allocation, long length) {
-            super(allocation, 0, length, Long.BYTES);
+        Longs(Allocation allocation, long start, long length) {
+            super(allocation, start, length, Long.BYTES);
+        }
+
+        Longs slice(long from, long count) {
+            return new Longs(allocation, start + Objects.checkFromIndexSize(from, count, length), count);
         }
 
         /** Overwrites the first elements. */

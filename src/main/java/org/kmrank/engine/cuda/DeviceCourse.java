@@ -6,6 +6,7 @@ import org.kmrank.data.Sampling;
 import org.kmrank.data.TimeCourse;
 import org.kmrank.data.TimeGrid;
 import org.kmrank.engine.GapLadder;
+import org.kmrank.engine.Workers;
 
 /**
  * A time course on the card.
@@ -13,10 +14,10 @@ import org.kmrank.engine.GapLadder;
  * @param missingTimes for each gene, the time of each cell that it misses
  * @param struct the {@code Course} of {@code course.cuh}
  */
-record DeviceCourse(Sampling sampling, GapLadder ladder, int[][] missingTimes, Struct struct) {
+record DeviceCourse(Sampling sampling, GapLadder ladder, int[][] missingTimes, boolean missesCells, Struct struct) {
     private static final int[] NONE = {};
 
-    static DeviceCourse upload(TimeCourse course, DeviceMemory memory) {
+    static DeviceCourse upload(TimeCourse course, DeviceMemory memory, Workers workers) {
         Sampling sampling = course.sampling();
         GapLadder ladder = GapLadder.of(TimeGrid.of(sampling));
         int[] firstSample = new int[course.timeCount() + 1];
@@ -38,7 +39,10 @@ record DeviceCourse(Sampling sampling, GapLadder ladder, int[][] missingTimes, S
                 course.sampleCount(),
                 course.timeCount(),
                 ladder.rungs().size());
-        return new DeviceCourse(sampling, ladder, missingTimes(course), struct);
+        int[][] missingTimes = new int[course.geneCount()][];
+        workers.forEachIndex(missingTimes.length, gene -> missingTimes[gene] = missingTimes(course, gene));
+        boolean missesCells = Arrays.stream(missingTimes).anyMatch(times -> times.length > 0);
+        return new DeviceCourse(sampling, ladder, missingTimes, missesCells, struct);
     }
 
     int timeCount() {
@@ -49,18 +53,17 @@ record DeviceCourse(Sampling sampling, GapLadder ladder, int[][] missingTimes, S
         return ladder.rungs().size();
     }
 
-    private static int[][] missingTimes(TimeCourse course) {
-        int[][] times = new int[course.geneCount()][];
-        int[] found = new int[course.sampleCount()];
-        for (int gene = 0; gene < times.length; gene++) {
-            int count = 0;
-            for (int sample = 0; sample < found.length; sample++) {
-                if (Double.isNaN(course.value(gene, sample))) {
-                    found[count++] = course.sampling().timeIndex(sample);
-                }
+    private static int[] missingTimes(TimeCourse course, int gene) {
+        double[] values = course.values();
+        int samples = course.sampleCount();
+        int[] found = NONE;
+        int count = 0;
+        for (int sample = 0; sample < samples; sample++) {
+            if (Double.isNaN(values[gene * samples + sample])) {
+                found = count == 0 ? new int[samples] : found;
+                found[count++] = course.sampling().timeIndex(sample);
             }
-            times[gene] = count == 0 ? NONE : Arrays.copyOf(found, count);
         }
-        return times;
+        return count == 0 ? NONE : Arrays.copyOf(found, count);
     }
 }

@@ -2,14 +2,14 @@ package org.kmrank.engine.cuda;
 
 import static org.kmrank.engine.cuda.CudaCallException.checkDriver;
 
-import java.nio.ByteBuffer;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.function.Consumer;
 import jcuda.driver.CUresult;
 import jcuda.driver.JCudaDriver;
+import org.jspecify.annotations.Nullable;
 
-/** Allocations on the card that are freed together. They leave a share of the free memory to cuBLAS and cuSOLVER. */
+/** Allocations on the card that are freed together. */
 final class DeviceMemory implements AutoCloseable {
     /** The card has no room for an allocation. Less work at a time may fit. */
     static final class Exhausted extends CudaCallException {
@@ -24,23 +24,33 @@ final class DeviceMemory implements AutoCloseable {
         }
     }
 
-    private static final double USABLE_SHARE = 0.85;
+    /** Each call of the driver takes its time, so small arrays share blocks of this part of the free memory. */
+    private static final int BLOCKS_IN_FREE_MEMORY = 1024;
 
-    private final ByteBuffer staging;
+    /** The driver packs what is smaller into such pages by itself. */
+    private static final long SMALLEST_BLOCK = 2 << 20;
+
+    /** As the driver's. */
+    private static final int ALIGNMENT = 256;
+
+    private record Place(DeviceArray.Allocation allocation, long offset) {}
+
+    private final MemoryBudget budget;
     private final Consumer<DeviceMemory> onClose;
+    private final long blockBytes;
     private final List<DeviceArray.Allocation> allocations = new ArrayList<>();
-    private long bytesLeft;
+    private long bytesTaken;
+    private @Nullable Place restOfBlock;
 
-    DeviceMemory(ByteBuffer staging, Consumer<DeviceMemory> onClose) {
-        this.staging = staging;
+    DeviceMemory(MemoryBudget budget, Consumer<DeviceMemory> onClose) {
+        this.budget = budget;
         this.onClose = onClose;
-        long[] free = new long[1];
-        checkDriver("cuMemGetInfo", JCudaDriver.cuMemGetInfo(free, new long[1]));
-        bytesLeft = (long) (USABLE_SHARE * free[0]);
+        blockBytes = budget.freeBytes() / BLOCKS_IN_FREE_MEMORY;
     }
 
     DeviceArray.Doubles doubles(long count) {
-        return new DeviceArray.Doubles(allocate(count * Double.BYTES), 0, count);
+        Place place = place(count * Double.BYTES);
+        return new DeviceArray.Doubles(place.allocation, place.offset / Double.BYTES, count);
     }
 
     DeviceArray.Doubles doubles(double[] values) {
@@ -50,7 +60,8 @@ final class DeviceMemory implements AutoCloseable {
     }
 
     DeviceArray.Ints ints(long count) {
-        return new DeviceArray.Ints(allocate(count * Integer.BYTES), 0, count);
+        Place place = place(count * Integer.BYTES);
+        return new DeviceArray.Ints(place.allocation, place.offset / Integer.BYTES, count);
     }
 
     DeviceArray.Ints ints(int[] values) {
@@ -60,29 +71,42 @@ final class DeviceMemory implements AutoCloseable {
     }
 
     DeviceArray.Longs longs(long count) {
-        return new DeviceArray.Longs(allocate(count * Long.BYTES), count);
+        Place place = place(count * Long.BYTES);
+        return new DeviceArray.Longs(place.allocation, place.offset / Long.BYTES, count);
+    }
+
+    private Place place(long bytes) {
+        if (blockBytes <= SMALLEST_BLOCK || bytes > blockBytes / 2) {
+            return new Place(allocate(bytes), 0);
+        }
+        Place place = restOfBlock != null && restOfBlock.offset + bytes <= blockBytes
+                ? restOfBlock
+                : new Place(allocate(blockBytes), 0);
+        restOfBlock = new Place(place.allocation, place.offset + Math.ceilDiv(bytes, ALIGNMENT) * ALIGNMENT);
+        return place;
     }
 
     private DeviceArray.Allocation allocate(long bytes) {
-        if (bytes > bytesLeft) {
-            throw new Exhausted();
-        }
-        DeviceArray.Allocation allocation = new DeviceArray.Allocation(staging);
+        budget.take(bytes);
+        bytesTaken += bytes;
+        DeviceArray.Allocation allocation = new DeviceArray.Allocation();
         // The driver refuses a size of zero.
         checkDriver("cuMemAlloc", JCudaDriver.cuMemAlloc(allocation, Math.max(bytes, 1)));
         allocations.add(allocation);
-        bytesLeft -= bytes;
         return allocation;
     }
 
-    /** Frees all, whatever fails, and returns the last failure. */
+    /** Frees all once this lane is done with it, whatever fails, and returns the last failure. */
     int free() {
-        int failure = CUresult.CUDA_SUCCESS;
+        int failure = Lane.current().drain();
         for (DeviceArray.Allocation allocation : allocations) {
             int status = JCudaDriver.cuMemFree(allocation);
             failure = status == CUresult.CUDA_SUCCESS ? failure : status;
         }
         allocations.clear();
+        restOfBlock = null;
+        budget.giveBack(bytesTaken);
+        bytesTaken = 0;
         onClose.accept(this);
         return failure;
     }

@@ -37,7 +37,7 @@ record DevicePartitions(Matrices sums, boolean missCells, Struct struct) {
         gather.launch(gather.blocksFor(ld), count, course.struct(), deviceRows, ld, sums.values(), squares, counts);
 
         int[][] missingTimes = course.missingTimes();
-        int[] gappy = placesWithMissingCells(rows, missingTimes);
+        int[] gappy = course.missesCells() ? placesWithMissingCells(rows, missingTimes) : new int[0];
         Struct incomplete = lists(memory, count, sink -> {
             for (int place : gappy) {
                 sink.add(place / ld, place % ld);

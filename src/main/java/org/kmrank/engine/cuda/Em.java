@@ -3,6 +3,8 @@ package org.kmrank.engine.cuda;
 import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.List;
+import java.util.function.ObjIntConsumer;
+import java.util.stream.Stream;
 import org.kmrank.engine.FitSettings;
 import org.kmrank.engine.Innovation;
 import org.kmrank.model.Fit;
@@ -17,6 +19,7 @@ final class Em {
     private final WideProducts products;
     private final Maximiser maximiser;
     private final Smoother smoother;
+    private final WaveTransfer transfer;
 
     /**
      * Takes all the memory that the run needs.
@@ -32,6 +35,7 @@ final class Em {
             case DENSE -> new DenseSmoother(wave);
         };
         maximiser = new Maximiser(wave, products);
+        transfer = new WaveTransfer(wave, settings.keepCovariances());
     }
 
     /** What fits of one dimension are going to need, so that all can be compiled side by side. */
@@ -41,24 +45,24 @@ final class Em {
         if (!course.ladder().isEven()) {
             needed.add(FitProgram.ASCEND);
         }
-        if (Arrays.stream(course.missingTimes()).anyMatch(times -> times.length > 0)) {
+        if (course.missesCells()) {
             needed.addAll(List.of(FitProgram.INCOMPLETE, FitProgram.ABSENT));
         }
-        return needed.stream().map(program -> program.of(m)).toList();
+        return Stream.concat(
+                        Stream.of(DevicePartitions.PROGRAM), needed.stream().map(program -> program.of(m)))
+                .toList();
     }
 
-    /** The fits, in the order of the plan's jobs. */
-    List<Fit> run() {
-        WaveTransfer transfer = new WaveTransfer(wave);
-        int[] live = wave.plan.occupiedSlots();
-        wave.setLive(live);
-        products.setLive(live);
+    /** Runs all fits to their ends. Returns the tasks that fetch them, and hand each over with the number of its job. */
+    List<Runnable> run(ObjIntConsumer<Fit> sink) {
         transfer.start();
         Progress[] progress = new Progress[wave.plan.slotCount()];
         Arrays.setAll(progress, _ -> new Progress());
 
-        for (int first = 0; live.length > 0; first += smoother.round()) {
-            if (live.length != wave.liveCount()) {
+        int[] live = wave.plan.occupiedSlots();
+        for (int first = 0, before = 0; live.length > 0; first += smoother.round()) {
+            if (live.length != before) {
+                before = live.length;
                 wave.setLive(live);
                 products.setLive(live);
             }
@@ -77,6 +81,6 @@ final class Em {
                     .filter(slot -> progress[slot].isRunning())
                     .toArray();
         }
-        return transfer.downloadFits(progress, settings.keepCovariances());
+        return transfer.finish(progress, sink);
     }
 }

@@ -1,77 +1,83 @@
 package org.kmrank.engine.cuda;
 
-import static org.kmrank.engine.cuda.CudaCallException.checkDriver;
-
-import java.lang.foreign.Arena;
-import java.nio.ByteBuffer;
-import java.nio.ByteOrder;
-import java.util.Collections;
-import java.util.IdentityHashMap;
+import java.util.ArrayList;
 import java.util.List;
 import java.util.Set;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.CompletionException;
-import java.util.concurrent.ExecutorService;
-import java.util.concurrent.Executors;
+import java.util.concurrent.ConcurrentHashMap;
+import java.util.concurrent.atomic.AtomicInteger;
+import java.util.function.Consumer;
 import java.util.function.Supplier;
-import jcuda.driver.CUcontext;
-import jcuda.driver.JCudaDriver;
+import java.util.stream.Stream;
 import org.kmrank.engine.Workers;
 
-/**
- * A card at work: its context, its kernels, its library handles and its memory. All calls go to the default stream,
- * which orders kernels, library calls and copies among each other. Only a copy makes the host wait.
- *
- * <p>CUDA binds a context to a thread of the system, so the card has a thread of its own. A caller's thread may be a
- * virtual one, which moves between those whenever it waits, or may have a context that is not ours to replace.
- */
+/** A card at work: its lanes, its kernels and its memory. It serves one caller at a time, on any thread. */
 final class Gpu implements AutoCloseable {
-    private static final int STAGING_BYTES = 1 << 22;
+    /** So many threads unpack results as fast as the bus brings them. */
+    private static final int MOST_LANES = 16;
 
-    /** The host's threads, which compile kernels and pack and unpack fits. */
+    /** The host's threads, for work that does not touch the card. */
     final Workers workers;
 
     final Kernels kernels;
-    final LinearAlgebra algebra = new LinearAlgebra();
 
-    private final Card card;
-    private final ExecutorService thread;
-    private final Arena arena = Arena.ofShared();
-    private final ByteBuffer staging =
-            arena.allocate(STAGING_BYTES, Long.BYTES).asByteBuffer().order(ByteOrder.nativeOrder());
-    private final Set<DeviceMemory> scopes = Collections.newSetFromMap(new IdentityHashMap<>());
-    private boolean hasContext;
+    private final List<Lane> lanes;
+    private final Set<DeviceMemory> scopes = ConcurrentHashMap.newKeySet();
+    private boolean isClosed;
 
     Gpu(Card card, KernelCompiler compiler, Workers workers) {
         this.workers = workers;
-        this.card = card;
         kernels = new Kernels(compiler, workers);
-        thread = Executors.newSingleThreadExecutor(Thread.ofPlatform()
-                .name("kmrank-card-" + card.number())
-                .daemon()
-                .factory());
+        lanes = Stream.generate(() -> new Lane(card))
+                .limit(Math.min(MOST_LANES, workers.threads()))
+                .toList();
         try {
-            perform(this::bindContext);
+            perform(() -> {});
         } catch (RuntimeException problem) {
             close();
             throw problem;
         }
     }
 
-    private void bindContext() {
-        CUcontext context = new CUcontext();
-        checkDriver("cuDevicePrimaryCtxRetain", JCudaDriver.cuDevicePrimaryCtxRetain(context, card.device()));
-        hasContext = true;
-        checkDriver("cuCtxSetCurrent", JCudaDriver.cuCtxSetCurrent(context));
+    /** Does a task on the first lane. The memory and the kernels are for use within tasks. */
+    synchronized <T> T run(Supplier<T> task) {
+        checkOpen();
+        return join(lanes.getFirst().submit(task));
     }
 
-    /** Does work on the card's thread, for any caller. The memory, kernels and algebra are for use within such work. */
-    synchronized <T> T run(Supplier<T> work) {
-        if (thread.isShutdown()) {
-            throw new IllegalStateException("The CUDA back end is closed.");
+    void perform(Runnable task) {
+        run(() -> {
+            task.run();
+            return task;
+        });
+    }
+
+    /** Does the work for each item, on at most so many lanes at once. Even if it throws, all lanes have ended. */
+    synchronized <T> void forEach(List<T> items, int mostLanes, Consumer<T> work) {
+        checkOpen();
+        int width = Math.min(items.size(), Math.min(mostLanes, lanes.size()));
+        AtomicInteger next = new AtomicInteger(width);
+        List<CompletableFuture<?>> tasks = new ArrayList<>();
+        for (Lane lane : lanes.subList(0, width)) {
+            int first = tasks.size();
+            tasks.add(lane.submit(() -> {
+                try {
+                    for (int item = first; item < items.size(); item = next.getAndIncrement()) {
+                        work.accept(items.get(item));
+                    }
+                } finally {
+                    next.set(items.size());
+                }
+                return lane;
+            }));
         }
+        join(CompletableFuture.allOf(tasks.toArray(CompletableFuture<?>[]::new)));
+    }
+
+    private static <T> T join(CompletableFuture<T> task) {
         try {
-            return CompletableFuture.supplyAsync(work, thread).join();
+            return task.join();
         } catch (CompletionException failure) {
             if (failure.getCause() instanceof Error error) {
                 throw error;
@@ -80,44 +86,41 @@ final class Gpu implements AutoCloseable {
         }
     }
 
-    private void perform(Runnable work) {
-        run(() -> {
-            work.run();
-            return work;
-        });
+    private void checkOpen() {
+        if (isClosed) {
+            throw new IllegalStateException("The CUDA back end is closed.");
+        }
     }
 
     /** Opens a scope of allocations, which ends with the back end at the latest. */
     DeviceMemory memory() {
-        DeviceMemory scope = new DeviceMemory(staging, scopes::remove);
+        return memory(MemoryBudget.ofFreeMemory());
+    }
+
+    /** The same, for scopes that share the free memory. */
+    DeviceMemory memory(MemoryBudget budget) {
+        DeviceMemory scope = new DeviceMemory(budget, scopes::remove);
         scopes.add(scope);
         return scope;
     }
 
-    /** Ends a scope that outlives one piece of work. */
+    /** Ends a scope that outlives one task. */
     synchronized void release(DeviceMemory scope) {
-        if (!thread.isShutdown()) {
+        if (!isClosed) {
             perform(scope::close);
         }
     }
 
     @Override
     public synchronized void close() {
-        if (thread.isShutdown()) {
+        if (isClosed) {
             return;
         }
-        if (hasContext) {
-            perform(this::releaseContext);
-        }
-        thread.shutdown();
-        arena.close();
-    }
-
-    /** After a fault every call fails, and that fault has been reported. So no status stops this. */
-    private void releaseContext() {
-        List.copyOf(scopes).forEach(DeviceMemory::free);
-        algebra.close();
-        kernels.close();
-        JCudaDriver.cuDevicePrimaryCtxRelease(card.device());
+        isClosed = true;
+        lanes.subList(1, lanes.size()).forEach(Lane::close);
+        lanes.getFirst().closeAfter(() -> {
+            List.copyOf(scopes).forEach(DeviceMemory::free);
+            kernels.close();
+        });
     }
 }

@@ -26,6 +26,7 @@ final class Hankel {
     private static final int MAX_ORDER_OF_A_BLOCK = 320;
 
     private final Gpu gpu;
+    private final LinearAlgebra algebra = Lane.current().algebra;
     private final DeviceCourse course;
     private final List<Partition> partitions;
     private final DeviceMemory memory;
@@ -90,12 +91,12 @@ final class Hankel {
     private Matrices compress() {
         if (count >= MANY) {
             Matrices reflectors = Matrices.allocate(memory, T + T % 2, 1, count);
-            gpu.algebra.qr(ListedMatrices.of(reflectors, count, memory), ListedMatrices.of(Z, count, memory), count);
+            algebra.qr(ListedMatrices.of(reflectors, count, memory), ListedMatrices.of(Z, count, memory), count);
         } else {
-            DeviceArray.Doubles work = memory.doubles(gpu.algebra.qrWorkSize(Z));
+            DeviceArray.Doubles work = memory.doubles(algebra.qrWorkSize(Z));
             DeviceArray.Doubles vector = memory.doubles(T);
             for (int p = 0; p < count; p++) {
-                gpu.algebra.qr(new Scratch(work, vector, failures.slice(p, 1)), Z.from(p));
+                algebra.qr(new Scratch(work, vector, failures.slice(p, 1)), Z.from(p));
             }
             checkInfos("cusolverDnDgeqrf");
         }
@@ -111,17 +112,17 @@ final class Hankel {
         for (int a = 0; a < lag; a++) {
             for (int b = 0, i = a + 1; b < lag && i < T; b++, i++) {
                 Matrices block = H.block(a * rank, b * rank, rank, rank);
-                gpu.algebra.multiply(
+                algebra.multiply(
                         new Update(1.0 / T, 0), Form.A_BT, W.columns(i, T - i), W.columns(0, T - i), block, count);
             }
         }
     }
 
     private void decomposeInTurn() {
-        DeviceArray.Doubles work = memory.doubles(gpu.algebra.svdWorkSize(order));
+        DeviceArray.Doubles work = memory.doubles(algebra.svdWorkSize(order));
         DeviceArray.Doubles vector = memory.doubles(order);
         for (int p = 0; p < count; p++) {
-            gpu.algebra.singularValues(
+            algebra.singularValues(
                     new Scratch(work, vector, failures.slice(p, 1)), H.from(p), values.from((long) p * order));
         }
         checkInfos("cusolverDnDgesvd");

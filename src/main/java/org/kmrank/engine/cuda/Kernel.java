@@ -2,7 +2,8 @@ package org.kmrank.engine.cuda;
 
 import static org.kmrank.engine.cuda.CudaCallException.checkDriver;
 
-import java.util.Arrays;
+import java.lang.foreign.MemorySegment;
+import java.nio.ByteBuffer;
 import jcuda.Pointer;
 import jcuda.driver.CUfunction;
 import jcuda.driver.CUresult;
@@ -23,10 +24,16 @@ record Kernel(String name, CUfunction function, int threads) {
 
     /** Queues a grid of blocks. The arguments are as for {@link Struct#of}. */
     void launch(int columns, int rows, Object... arguments) {
-        Pointer parameters = Pointer.to(Arrays.stream(arguments)
-                .map(argument -> Pointer.to(Struct.of(argument).bytes()))
-                .toArray(Pointer[]::new));
-        int status = JCudaDriver.cuLaunchKernel(function, columns, rows, 1, threads, 1, 1, 0, null, parameters, null);
+        Lane lane = Lane.current();
+        // The addresses of the arguments, and then their values. JCuda would hold up the garbage collector for arrays.
+        ByteBuffer parameters = lane.parameters.position(arguments.length * Long.BYTES);
+        for (int i = 0; i < arguments.length; i++) {
+            parameters
+                    .putLong(i * Long.BYTES, MemorySegment.ofBuffer(parameters).address())
+                    .put(Struct.of(arguments[i]).bytes());
+        }
+        int status = JCudaDriver.cuLaunchKernel(
+                function, columns, rows, 1, threads, 1, 1, 0, lane.stream, Pointer.to(parameters.rewind()), null);
         if (status != CUresult.CUDA_SUCCESS) {
             checkDriver("cuLaunchKernel(" + name + ")", status);
         }

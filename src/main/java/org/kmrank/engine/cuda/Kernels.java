@@ -11,7 +11,7 @@ import jcuda.driver.CUmodule;
 import jcuda.driver.JCudaDriver;
 import org.kmrank.engine.Workers;
 
-/** The programs that are loaded on the card. */
+/** The programs that are loaded on the card, for all lanes. */
 final class Kernels implements AutoCloseable {
     private final KernelCompiler compiler;
     private final Workers workers;
@@ -23,7 +23,7 @@ final class Kernels implements AutoCloseable {
     }
 
     /** Loads the programs that are not yet loaded, compiling them side by side. */
-    void load(Collection<Program> programs) {
+    synchronized void load(Collection<Program> programs) {
         List<Program> absent = programs.stream()
                 .distinct()
                 .filter(program -> !modules.containsKey(program))
@@ -36,7 +36,7 @@ final class Kernels implements AutoCloseable {
         }
     }
 
-    Kernel get(Program program, String name) {
+    synchronized Kernel get(Program program, String name) {
         load(List.of(program));
         CUfunction function = new CUfunction();
         checkDriver(
@@ -46,7 +46,7 @@ final class Kernels implements AutoCloseable {
     }
 
     @Override
-    public void close() {
+    public synchronized void close() {
         modules.values().forEach(JCudaDriver::cuModuleUnload);
         modules.clear();
     }

@@ -11,11 +11,16 @@ import static org.kmrank.engine.cuda.CudaCallException.checkCusolver;
 
 import java.lang.foreign.Arena;
 import java.lang.foreign.MemorySegment;
+import java.nio.ByteBuffer;
+import java.nio.ByteOrder;
+import java.nio.DoubleBuffer;
 import jcuda.Pointer;
+import jcuda.driver.CUstream;
 import jcuda.jcublas.JCublas2;
 import jcuda.jcublas.cublasHandle;
 import jcuda.jcusolver.JCusolverDn;
 import jcuda.jcusolver.cusolverDnHandle;
+import jcuda.runtime.cudaStream_t;
 import org.jspecify.annotations.Nullable;
 
 /** Every cuBLAS and cuSOLVER call that kmrank makes. The output comes last but for the size of the batch. */
@@ -57,8 +62,20 @@ final class LinearAlgebra implements AutoCloseable {
      */
     record Scratch(DeviceArray.Doubles work, DeviceArray.Doubles vector, DeviceArray.Ints info) {}
 
+    private final CUstream stream;
+
+    /** In a Java array, they would hold up the garbage collector for as long as a call lasts. */
+    private final DoubleBuffer factors = ByteBuffer.allocateDirect(2 * Double.BYTES)
+            .order(ByteOrder.nativeOrder())
+            .asDoubleBuffer();
+
     private @Nullable cublasHandle blas;
     private @Nullable cusolverDnHandle solver;
+
+    /** With handles of its own for each stream, cuBLAS gives the same bits whatever else the card is running. */
+    LinearAlgebra(CUstream stream) {
+        this.stream = stream;
+    }
 
     /** cuBLAS's handle takes memory on the card, so this comes before a batch is cut to fit. Most runs need no other. */
     void prepare() {
@@ -75,14 +92,14 @@ final class LinearAlgebra implements AutoCloseable {
                         C.rows(),
                         C.columns(),
                         form.inner(A.rows(), A.columns()),
-                        scalar(update.alpha),
+                        alpha(update),
                         A.values().pointer(),
                         A.ld(),
                         A.stride(),
                         B.values().pointer(),
                         B.ld(),
                         B.stride(),
-                        scalar(update.beta),
+                        beta(update),
                         C.values().pointer(),
                         C.ld(),
                         C.stride(),
@@ -100,12 +117,12 @@ final class LinearAlgebra implements AutoCloseable {
                         C.rows(),
                         C.columns(),
                         form.inner(A.rows(), A.columns()),
-                        scalar(1),
+                        alpha(Update.SET),
                         A.addresses().pointer(),
                         A.ld(),
                         B.addresses().pointer(),
                         B.ld(),
-                        scalar(0),
+                        beta(Update.SET),
                         C.addresses().pointer(),
                         C.ld(),
                         count));
@@ -147,7 +164,7 @@ final class LinearAlgebra implements AutoCloseable {
                         CUBLAS_DIAG_NON_UNIT,
                         B.rows(),
                         B.columns(),
-                        scalar(1),
+                        alpha(Update.SET),
                         L.addresses().pointer(),
                         L.ld(),
                         B.addresses().pointer(),
@@ -181,7 +198,7 @@ final class LinearAlgebra implements AutoCloseable {
     }
 
     /** The same for a batch. The reflectors' factors take a vector for each matrix. */
-    void qr(ListedMatrices factors, ListedMatrices A, int count) {
+    void qr(ListedMatrices reflectors, ListedMatrices A, int count) {
         try (Arena arena = Arena.ofConfined()) {
             // This info is on the host, and the binding would pass NULL for a Java array or buffer.
             MemorySegment info = arena.allocate(JAVA_INT);
@@ -193,7 +210,7 @@ final class LinearAlgebra implements AutoCloseable {
                             A.columns(),
                             A.addresses().pointer(),
                             A.ld(),
-                            factors.addresses().pointer(),
+                            reflectors.addresses().pointer(),
                             new Pointer().withByteOffset(info.address()),
                             count));
             if (info.get(JAVA_INT, 0) != 0) {
@@ -234,8 +251,12 @@ final class LinearAlgebra implements AutoCloseable {
                         scratch.info.pointer()));
     }
 
-    private static Pointer scalar(double value) {
-        return Pointer.to(new double[] {value});
+    private Pointer alpha(Update update) {
+        return Pointer.to(factors.put(0, update.alpha));
+    }
+
+    private Pointer beta(Update update) {
+        return Pointer.to(factors.put(1, update.beta)).withByteOffset(Double.BYTES);
     }
 
     private cublasHandle blas() {
@@ -243,6 +264,7 @@ final class LinearAlgebra implements AutoCloseable {
             cublasHandle created = new cublasHandle();
             checkCublas("cublasCreate", JCublas2.cublasCreate(created));
             blas = created;
+            checkCublas("cublasSetStream", JCublas2.cublasSetStream(created, new cudaStream_t(stream)));
         }
         return blas;
     }
@@ -252,6 +274,7 @@ final class LinearAlgebra implements AutoCloseable {
             cusolverDnHandle created = new cusolverDnHandle();
             checkCusolver("cusolverDnCreate", JCusolverDn.cusolverDnCreate(created));
             solver = created;
+            checkCusolver("cusolverDnSetStream", JCusolverDn.cusolverDnSetStream(created, new cudaStream_t(stream)));
         }
         return solver;
     }

@@ -1,7 +1,7 @@
 package org.kmrank.engine.cuda;
 
+import java.util.Arrays;
 import java.util.Objects;
-import java.util.stream.DoubleStream;
 import org.ejml.data.DMatrixRMaj;
 import org.jspecify.annotations.Nullable;
 import org.kmrank.engine.FitSettings;
@@ -12,7 +12,8 @@ import org.kmrank.model.Stop;
 
 /** What the host has seen of one fit's log-likelihoods. It is here that a fit is declared ended, and why. */
 final class Progress {
-    private final DoubleStream.Builder trace = DoubleStream.builder();
+    private double[] trace = new double[2 * Wave.ROUND];
+    private int iterations;
     private double logLikelihood = Double.NaN;
     private @Nullable Stop stop;
 
@@ -22,7 +23,8 @@ final class Progress {
 
     void record(int iteration, double reached, FitSettings settings) {
         if (iteration > 0) {
-            trace.add(reached);
+            trace = iterations < trace.length ? trace : Arrays.copyOf(trace, 2 * iterations);
+            trace[iterations++] = reached;
         }
         stop = settings.stopAfter(iteration, logLikelihood, reached);
         logLikelihood = reached;
@@ -30,6 +32,11 @@ final class Progress {
 
     Fit toFit(StateSpaceModel model, DMatrixRMaj states, @Nullable StateCovariances covariances) {
         return new Fit(
-                model, states, covariances, logLikelihood, trace.build().toArray(), Objects.requireNonNull(stop));
+                model,
+                states,
+                covariances,
+                logLikelihood,
+                Arrays.copyOf(trace, iterations),
+                Objects.requireNonNull(stop));
     }
 }

@@ -9,7 +9,7 @@ record Struct(byte[] bytes) {
     private static final int MAX_BYTES = 1024;
 
     /**
-     * Lays out fields as C does: an {@code Integer} as {@code int}, a {@code Double} as {@code double}, a
+     * Lays out fields as C does: an {@code Integer} as {@code int}, a {@code Long} as {@code size_t}, a {@code Double} as {@code double}, a
      * {@link DeviceArray} as a pointer, and a {@code Struct}, which must hold a pointer or a double, as itself.
      */
     static Struct of(Object... fields) {
@@ -17,6 +17,7 @@ record Struct(byte[] bytes) {
         for (Object field : fields) {
             switch (field) {
                 case Integer value -> buffer.putInt(value);
+                case Long value -> align(buffer).putLong(value);
                 case Double value -> align(buffer).putDouble(value);
                 case DeviceArray array -> align(buffer).putLong(array.address());
                 case Struct struct -> align(buffer).put(struct.bytes);

@@ -1,5 +1,6 @@
 package org.kmrank.engine.cuda;
 
+import java.util.Arrays;
 import org.kmrank.engine.cuda.DeviceArray.Doubles;
 
 /** The card's memory for the fits of a {@link WavePlan}. {@code wave.cuh} says what each array holds. */
@@ -20,11 +21,6 @@ final class Wave {
     final int timeLd;
 
     final Doubles W;
-    final Doubles R;
-    final Doubles dynamics;
-    final Doubles states;
-    final Doubles marginal;
-    final Doubles lagOne;
     final Doubles A;
     final Doubles regressors;
     final Doubles b;
@@ -32,7 +28,7 @@ final class Wave {
     final Struct struct;
 
     private final DeviceArray.Ints liveSlots;
-    private int liveCount;
+    private int[] live = {};
 
     /** @throws DeviceMemory.Exhausted if the plan is too large */
     Wave(Gpu gpu, DeviceCourse course, WavePlan plan, DeviceMemory memory) {
@@ -46,16 +42,17 @@ final class Wave {
 
         W = perSlot(m * plan.ld());
         A = perSlot(m * plan.ld());
-        R = perSlot(plan.ld());
-        dynamics = perSlot(3 * m * m + m);
-        states = perSlot((T + 1) * m);
-        marginal = perSlot((T + 1) * m * m);
-        lagOne = perSlot(T * m * m);
+        Doubles R = perSlot(plan.ld());
+        Doubles dynamics = perSlot(3 * m * m + m);
+        Doubles states = perSlot((T + 1) * m);
+        Doubles marginal = perSlot((T + 1) * m * m);
+        Doubles lagOne = perSlot(T * m * m);
         regressors = perSlot(m * timeLd);
         b = perSlot(m * plan.slabs * timeLd);
         trace = perSlot(ROUND);
         liveSlots = memory.ints(plan.slotCount());
         DeviceArray.Ints isFinished = memory.ints(plan.slotCount());
+        DeviceArray.Ints plateaus = memory.ints(2L * plan.slotCount());
         Doubles moments = perSlot(3 * m * m);
         Doubles disturbances = perSlot((T + 1) * m);
         Doubles slabJ = perSlot(plan.slabs * m * m);
@@ -69,6 +66,7 @@ final class Wave {
                 liveSlots,
                 memory.ints(plan.partitionOfSlot),
                 isFinished,
+                plateaus,
                 W,
                 R,
                 dynamics,
@@ -90,8 +88,12 @@ final class Wave {
                 plan.slabSize,
                 timeLd);
         isFinished.clear();
-        // cuBLAS reads the columns of vacant slots too.
-        regressors.clear();
+        plateaus.clear();
+        if (plan.slotCount() > plan.jobs.size()) {
+            // cuBLAS reads the columns of vacant slots too.
+            regressors.clear();
+            W.clear();
+        }
     }
 
     Doubles perSlot(long count) {
@@ -100,11 +102,13 @@ final class Wave {
 
     /** Names the slots that kernels work on from now, in ascending order. */
     void setLive(int[] slots) {
-        liveSlots.write(slots);
-        liveCount = slots.length;
+        if (!Arrays.equals(slots, live)) {
+            liveSlots.write(slots);
+            live = slots;
+        }
     }
 
     int liveCount() {
-        return liveCount;
+        return live.length;
     }
 }

@@ -2,15 +2,17 @@ package org.kmrank.engine.cuda;
 
 import java.util.ArrayList;
 import java.util.Arrays;
+import java.util.Comparator;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.TreeMap;
 import java.util.stream.IntStream;
 import org.kmrank.engine.FitJob;
 import org.kmrank.engine.Partition;
 
 /**
- * Where the jobs that are on the card together, a wave, have their places.
+ * Where the jobs that go through each step together, a wave, have their places.
  *
  * <p>Each job has a slot. Successive slots form stacks of one width, and the jobs of a stack share a partition, so their
  * loadings side by side are one wide matrix. Partitions are padded to one size and cut into slabs. All products of a
@@ -19,13 +21,9 @@ import org.kmrank.engine.Partition;
  */
 final class WavePlan {
     /** Jobs of one kind can share a wave. */
-    record Kind(int dimension, int slabs) {
+    private record Kind(int dimension, int slabs) {
         static Kind of(FitJob job) {
             return new Kind(job.dimension(), Math.ceilDiv(job.partition().size(), MAX_SLAB));
-        }
-
-        int maxJobs() {
-            return LinearAlgebra.MAX_BATCH / slabs;
         }
     }
 
@@ -38,6 +36,9 @@ final class WavePlan {
     /** A stack is dropped only when all its fits have ended, so it is no wider than cuBLAS needs for its speed. */
     private static final int MAX_STACK_COLUMNS = 128;
 
+    /** So many slabs of fits keep a large card busy even in halves. */
+    private static final int SLABS_OF_TWO_WAVES = 512;
+
     final List<FitJob> jobs;
     final List<Partition> partitions;
     final int m;
@@ -49,6 +50,26 @@ final class WavePlan {
     final int stackWidth;
     final int[] jobOfSlot;
     final int[] partitionOfSlot;
+
+    /**
+     * Sorts a batch into waves, as places in it, with the slow ones of large dimension first. A large batch of one kind
+     * is halved, so that one half has the card while the other waits for the host or steps through its small matrices.
+     */
+    static List<List<Integer>> waves(List<FitJob> jobs) {
+        Map<Kind, List<Integer>> placesOf = new TreeMap<>(Comparator.comparingInt(Kind::dimension)
+                .thenComparingInt(Kind::slabs)
+                .reversed());
+        for (int place = 0; place < jobs.size(); place++) {
+            placesOf.computeIfAbsent(Kind.of(jobs.get(place)), _ -> new ArrayList<>())
+                    .add(place);
+        }
+        List<List<Integer>> waves = new ArrayList<>();
+        placesOf.forEach((kind, places) -> {
+            boolean isHalved = placesOf.size() == 1 && (long) places.size() * kind.slabs >= SLABS_OF_TWO_WAVES;
+            waves.addAll(Flights.cut(places, LinearAlgebra.MAX_BATCH / kind.slabs, isHalved ? 2 : 1));
+        });
+        return waves;
+    }
 
     /** Takes jobs of one kind. */
     WavePlan(List<FitJob> jobs) {

@@ -1,6 +1,8 @@
 package org.kmrank.engine.cuda;
 
+import java.util.ArrayList;
 import java.util.Arrays;
+import java.util.List;
 import java.util.function.IntUnaryOperator;
 import org.kmrank.engine.cuda.LinearAlgebra.Form;
 
@@ -14,7 +16,15 @@ final class WideProducts {
      */
     private record Operand(ListedMatrices parts, Matrices whole, int slabStep, IntUnaryOperator matrixOfStack) {}
 
+    private static final int OPERANDS = 5;
+
     private final Wave wave;
+    private final int listLength;
+
+    /** The operands' lists of addresses, one after the other so that they go up in one copy. */
+    private final DeviceArray.Longs lists;
+
+    private final List<Operand> operands = new ArrayList<>();
     private final Operand Z;
     private final Operand Y;
     private final Operand A;
@@ -29,6 +39,8 @@ final class WideProducts {
         int columns = plan.stackWidth * plan.m;
         int slab = plan.slabSize;
         IntUnaryOperator own = IntUnaryOperator.identity();
+        listLength = plan.stackCount() * plan.slabs;
+        lists = wave.memory.longs((long) OPERANDS * listLength);
         Z = operand(wave.partitions.sums(), slab, slab, stack -> plan.partitionOfSlot[stack * plan.stackWidth]);
         Y = operand(Matrices.packed(wave.regressors, wave.timeLd, columns), T, 0, own);
         A = operand(Matrices.packed(wave.A, plan.ld(), columns), slab, slab, own);
@@ -37,9 +49,10 @@ final class WideProducts {
     }
 
     private Operand operand(Matrices whole, int rows, int slabStep, IntUnaryOperator matrixOfStack) {
-        DeviceArray.Longs addresses = wave.memory.longs((long) wave.plan.stackCount() * wave.plan.slabs);
-        return new Operand(
-                new ListedMatrices(addresses, rows, whole.columns(), whole.ld()), whole, slabStep, matrixOfStack);
+        DeviceArray.Longs addresses = lists.slice((long) operands.size() * listLength, listLength);
+        operands.add(new Operand(
+                new ListedMatrices(addresses, rows, whole.columns(), whole.ld()), whole, slabStep, matrixOfStack));
+        return operands.getLast();
     }
 
     /** Leaves out the stacks that have none of these slots. */
@@ -53,24 +66,26 @@ final class WideProducts {
         }
         liveStacks = stacks;
         int slabs = wave.plan.slabs;
-        long[] addresses = new long[entries()];
-        for (Operand operand : new Operand[] {Z, Y, A, W, b}) {
-            Arrays.setAll(
-                    addresses,
-                    entry -> operand.whole.address(operand.matrixOfStack.applyAsInt(stacks[entry / slabs]))
-                            + (long) (entry % slabs) * operand.slabStep * Double.BYTES);
-            operand.parts.addresses().write(addresses);
+        long[] addresses = new long[OPERANDS * listLength];
+        for (int list = 0; list < OPERANDS; list++) {
+            Operand operand = operands.get(list);
+            for (int entry = 0; entry < entries(); entry++) {
+                addresses[list * listLength + entry] =
+                        operand.whole.address(operand.matrixOfStack.applyAsInt(stacks[entry / slabs]))
+                                + (long) (entry % slabs) * operand.slabStep * Double.BYTES;
+            }
         }
+        lists.write(addresses);
     }
 
     /** A = Z Y, for the genes' regressions. */
     void correlateGenes() {
-        wave.gpu.algebra.multiply(Form.A_B, Z.parts, Y.parts, A.parts, entries());
+        Lane.current().algebra.multiply(Form.A_B, Z.parts, Y.parts, A.parts, entries());
     }
 
     /** b = Z' W, for the smoother. */
     void projectGenes() {
-        wave.gpu.algebra.multiply(Form.AT_B, Z.parts, W.parts, b.parts, entries());
+        Lane.current().algebra.multiply(Form.AT_B, Z.parts, W.parts, b.parts, entries());
     }
 
     private int entries() {

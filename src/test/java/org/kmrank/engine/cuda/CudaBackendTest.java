@@ -1,6 +1,7 @@
 package org.kmrank.engine.cuda;
 
 import static org.assertj.core.api.Assertions.assertThat;
+import static org.assertj.core.api.Assertions.assertThatNoException;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 import static org.kmrank.engine.cuda.CudaContract.assertAsOnCpu;
 import static org.kmrank.engine.cuda.CudaContract.assertHankelAsOnCpu;
@@ -9,6 +10,10 @@ import static org.kmrank.engine.cuda.CudaContract.restarts;
 import java.util.Collections;
 import java.util.List;
 import java.util.Random;
+import java.util.concurrent.Phaser;
+import java.util.concurrent.TimeUnit;
+import java.util.function.Supplier;
+import java.util.stream.IntStream;
 import jcuda.driver.CUresult;
 import jcuda.driver.JCudaDriver;
 import org.junit.jupiter.api.AfterEach;
@@ -27,15 +32,22 @@ import org.kmrank.engine.PairProblem;
 import org.kmrank.engine.PairScanner;
 import org.kmrank.engine.Partition;
 import org.kmrank.engine.Problem;
+import org.kmrank.engine.Workers;
 import org.kmrank.engine.Workspace;
 import org.kmrank.engine.cuda.StandIns.Dial;
 import org.kmrank.model.Fit;
 
 /** How the back end treats the card: its memory, its faults and the host's waits. */
 class CudaBackendTest {
+    private static final FitSettings TWICE = exactly(2, Innovation.WOODBURY);
+
     private final Problem problem =
             Problem.draw(40, 2, Sampling.even(10), 0, new Random(31)).standardised();
     private final List<FitJob> jobs = restarts(problem, 40, 2, 30);
+    private final List<FitJob> ofThreeDimensions = IntStream.rangeClosed(1, 3)
+            .mapToObj(m -> restarts(problem, 40, m, 7))
+            .flatMap(List::stream)
+            .toList();
     private Backend backend;
 
     private static FitSettings exactly(int iterations, Innovation innovation) {
@@ -101,10 +113,10 @@ class CudaBackendTest {
 
     @Test
     void theHostWaitsOnceARound() {
-        long once = countOf(Dial.DOWNLOADS, () -> problem.fit(backend, jobs, exactly(0, Innovation.WOODBURY)));
+        long once = countOf(Dial.WAITS, () -> problem.fit(backend, jobs, exactly(0, Innovation.WOODBURY)));
 
         long often =
-                countOf(Dial.DOWNLOADS, () -> problem.fit(backend, jobs, exactly(5 * Wave.ROUND, Innovation.WOODBURY)));
+                countOf(Dial.WAITS, () -> problem.fit(backend, jobs, exactly(5 * Wave.ROUND, Innovation.WOODBURY)));
 
         assertThat(often - once).isEqualTo(5);
     }
@@ -133,8 +145,86 @@ class CudaBackendTest {
 
         assertThat(countOf(Dial.LAUNCHES, () -> Dial.STARVED_LAUNCH.during(Dial.LAUNCHES.get() + 5, fit)))
                 .isEqualTo(5 + 2 * inOneWave);
-        assertThat(countOf(Dial.LAUNCHES, () -> Dial.STARVED_PRODUCTS.during(2, fit)))
-                .isGreaterThan(4 * inOneWave);
+        assertThat(countOf(Dial.LAUNCHES, () -> Dial.STARVED_PRODUCTS.during(1, fit)))
+                .as("gather, drawStart and passGenes come before the first product")
+                .isEqualTo(3 + 2 * inOneWave);
+    }
+
+    @Test
+    void aWaveThatRunsOutOfMemoryBesideOthersIsBegunAgainWhole() {
+        Runnable fit =
+                () -> assertAsOnCpu(problem.fit(backend, ofThreeDimensions, TWICE), problem, ofThreeDimensions, TWICE);
+        long undisturbed = countOf(Dial.LAUNCHES, fit);
+
+        assertThat(countOf(Dial.LAUNCHES, () -> Dial.STARVED_PRODUCTS.during(1, fit)))
+                .isEqualTo(3 + undisturbed);
+    }
+
+    @Test
+    void wavesThatCompeteForMemoryTakeTurnsAndStayWhole() {
+        List<Fit> withRoom = problem.fit(backend, ofThreeDimensions, TWICE);
+
+        Dial.HIDDEN_BYTES.during(
+                Dial.MEMORY_BYTES.get() - 100_000,
+                () -> assertThat(problem.fit(backend, ofThreeDimensions, TWICE))
+                        .usingRecursiveComparison()
+                        .isEqualTo(withRoom));
+    }
+
+    /** No wave gets its starting values until all have asked for theirs. */
+    @Test
+    void wavesOfDifferentDimensionsAreOnTheCardTogether() {
+        Phaser meeting = new Phaser(3);
+        List<FitJob> waiting = IntStream.rangeClosed(1, 3)
+                .mapToObj(m -> new FitJob(problem.allGenes(), m, () -> {
+                    assertThatNoException()
+                            .isThrownBy(() -> meeting.awaitAdvanceInterruptibly(meeting.arrive(), 1, TimeUnit.MINUTES));
+                    return problem.seededJob(m, 1).start().get();
+                }))
+                .toList();
+
+        assertThat(problem.fit(backend, waiting, TWICE)).hasSize(3).allMatch(Fit::isUsable);
+    }
+
+    @Test
+    void theNumberOfLanesChangesNoByte() {
+        for (List<FitJob> batch : List.of(ofThreeDimensions, restarts(problem, 5, 1, 600))) {
+            try (Backend oneLane = StandIns.cards(0).open(new Workers(1))) {
+                assertThat(problem.fit(backend, batch, TWICE))
+                        .usingRecursiveComparison()
+                        .isEqualTo(problem.fit(oneLane, batch, TWICE));
+            }
+        }
+    }
+
+    /** The stand-ins can fail: they leave a stream's work undone for as long as nothing waits for that stream. */
+    @Test
+    void whatALaneHasQueuedShowsOnAnotherOnlyAfterAWait() {
+        Card card = Card.visible().getFirst();
+        try (Lane one = new Lane(card);
+                Lane other = new Lane(card)) {
+            Supplier<List<Double>> task = () -> {
+                try (DeviceMemory memory = new DeviceMemory(MemoryBudget.ofFreeMemory(), _ -> {})) {
+                    DeviceArray.Doubles cell = memory.doubles(1);
+                    cell.clear();
+                    double withoutWait = other.submit(cell::read).join()[0];
+                    Lane.current().await();
+                    return List.of(withoutWait, other.submit(cell::read).join()[0]);
+                }
+            };
+
+            assertThat(one.submit(task).join()).containsExactly(Double.NaN, 0.0);
+        }
+    }
+
+    @Test
+    void aFaultOnOneLaneEndsTheBatch() {
+        Dial.FAILING_LAUNCH.during(
+                Dial.LAUNCHES.get() + 12,
+                () -> assertThatThrownBy(() -> problem.fit(backend, ofThreeDimensions, TWICE))
+                        .isInstanceOf(CudaCallException.class)
+                        .hasMessageStartingWith("The CUDA call cu"));
+        assertThat(Dial.BYTES_IN_USE.get()).isZero();
     }
 
     @Test
@@ -162,7 +252,11 @@ class CudaBackendTest {
         for (int call = 0; call < 1000; call++) {
             try (Backend own = StandIns.open()) {
                 switch (call % 4) {
-                    case 0 -> problem.fit(own, jobs.getFirst(), exactly(1, Innovation.WOODBURY));
+                    case 0 ->
+                        problem.fit(
+                                own,
+                                List.of(jobs.getFirst(), problem.seededJob(1, call)),
+                                exactly(1, Innovation.WOODBURY));
                     case 1 -> assertHankelAsOnCpu(own, problem, List.of(problem.allGenes()), 1);
                     case 2 -> pairs.scan(own, 0);
                     default ->

@@ -96,6 +96,45 @@ abstract class CudaContract extends BackendContract {
     }
 
     @Test
+    void aFitLargerThanOneCopyAndStartsThatTheHostSupplies() {
+        int genes = Lane.STAGING_BYTES / Double.BYTES / 4 + 900;
+        Problem problem =
+                Problem.draw(genes, 3, Sampling.even(6), 0, new Random(23)).standardised();
+        FitJob smaller = restarts(problem, genes - 300, 3, 1).getFirst();
+        List<FitJob> jobs =
+                List.of(FitJob.from(smaller.partition(), smaller.start().get()), problem.seededJob(3, 1));
+
+        assertAsOnCpu(problem, jobs, new FitSettings(0, 1, Innovation.WOODBURY, true));
+    }
+
+    /** A longer gap or a missing cell ends a plateau of the covariances, and another follows. */
+    @ParameterizedTest
+    @CsvSource({"0, 0", "1, 0", "0, 0.0004"})
+    void seriesInWhichTheCovariancesSettle(int extraSteps, double missing) {
+        Sampling sampling = Sampling.of(IntStream.range(0, 70)
+                .mapToDouble(t -> t < 40 ? t : t + extraSteps)
+                .toArray());
+        Problem problem = Problem.draw(90, 2, sampling, missing, new Random(24)).standardised();
+
+        assertAsOnCpu(problem, restarts(problem, 90, 2, 2), new FitSettings(0, 3, Innovation.WOODBURY, true));
+    }
+
+    /** More waves than work at once, and then one kind in halves. */
+    @Test
+    void manyWavesSideBySide() {
+        Problem problem =
+                Problem.draw(3100, 3, Sampling.even(7), 0, new Random(25)).standardised();
+        List<FitJob> jobs = new ArrayList<>();
+        for (int genes : new int[] {30, 1030, 2060, 3100}) {
+            IntStream.rangeClosed(1, 3).forEach(m -> jobs.addAll(restarts(problem, genes, m, 1)));
+        }
+        FitSettings settings = new FitSettings(0, 2, Innovation.WOODBURY, false);
+
+        assertAsOnCpu(problem, jobs, settings);
+        assertAsOnCpu(problem, restarts(problem, 9, 2, 513), settings);
+    }
+
+    @Test
     void stacksThatAreSplitOrPartlyVacantAndEndInDifferentRounds() {
         Random random = new Random(21);
         Problem problem = Problem.draw(50, 3, Sampling.even(11), 0.02, random).standardised();

@@ -24,7 +24,7 @@ class NvrtcTest {
 
     /** For an H100, and for a consumer card, which has room for fewer blocks. */
     @ParameterizedTest
-    @ValueSource(strings = {"90 1 10 48", "86 2"})
+    @ValueSource(strings = {"90 1 10 11 48", "86 2"})
     void everyProgramCompilesWithoutAWarningOrASpill(String architectureAndDimensions) {
         try {
             CompileAll.installedNvrtc();

@@ -10,7 +10,10 @@ import org.junit.jupiter.params.provider.ValueSource;
 import org.kmrank.engine.Backend;
 import org.kmrank.engine.cuda.StandIns.Dial;
 
-/** The real Java code and the real kernels on the stand-ins, with the threads in both orders. */
+/**
+ * The real Java code and the real kernels on the stand-ins, with the threads in both orders. The first pass has so small a
+ * card that each array is an allocation between guards. In the second, arrays share blocks as on a large card.
+ */
 @ParameterizedClass(name = "reverse order: {0}")
 @ValueSource(booleans = {false, true})
 class StandInContractTest extends CudaContract {
@@ -18,11 +21,14 @@ class StandInContractTest extends CudaContract {
     boolean isReversed;
 
     private Backend backend;
+    private long usualMemory;
 
     @BeforeEach
     void open() {
         backend = StandIns.open();
         Dial.REVERSE.set(isReversed ? 1 : 0);
+        usualMemory = Dial.MEMORY_BYTES.get();
+        Dial.MEMORY_BYTES.set(isReversed ? 2 * usualMemory : usualMemory);
     }
 
     @AfterEach
@@ -31,6 +37,7 @@ class StandInContractTest extends CudaContract {
             long leftByWorkspaces = Dial.BYTES_IN_USE.get();
             backend.close();
             Dial.REVERSE.set(0);
+            Dial.MEMORY_BYTES.set(usualMemory);
             assertThat(leftByWorkspaces).isZero();
             assertThat(Dial.HANDLES_IN_USE.get()).isZero();
         }

@@ -41,7 +41,7 @@ final class StandIns {
         HANDLES_IN_USE("standinHandlesInUse"),
         REVERSE("standinReverse"),
         LAUNCHES("standinLaunches"),
-        DOWNLOADS("standinDownloads"),
+        WAITS("standinWaits"),
         FAILING_LAUNCH("standinFailingLaunch");
 
         private final String symbol;
@@ -84,8 +84,9 @@ final class StandIns {
         return open(KernelCompiler::packedSource);
     }
 
+    /** With several lanes on any machine. */
     static Backend open(UnaryOperator<String> kernelSources) {
-        return cards(0).open(Workers.all(), kernelSources);
+        return cards(0).open(new Workers(4), kernelSources);
     }
 
     static Cards cards(Integer... numbers) {
