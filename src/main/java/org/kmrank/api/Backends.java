@@ -45,6 +45,16 @@ public final class Backends {
         };
     }
 
+    /**
+     * Tells before any work is done whether CUDA lacks something, without starting a card.
+     *
+     * @param cards as for {@link #open(BackendChoice, List, Workers, double)}
+     * @throws BackendUnavailableException if the driver, one of the cards or a library is missing
+     */
+    public static void requireCuda(List<Integer> cards) {
+        find(cards).requireLibraries();
+    }
+
     private static Optional<Backend> cardsIfSooner(List<Integer> numbers, Workers workers, Forecast forecast) {
         if (!forecast.anyCardCouldWin()) {
             return Optional.empty();

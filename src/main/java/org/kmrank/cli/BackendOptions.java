@@ -51,6 +51,13 @@ final class BackendOptions {
         return cards;
     }
 
+    /** Refuses a CUDA that is required and absent, before a table is read for nothing. */
+    void check() {
+        if (wanted() == BackendChoice.CUDA) {
+            Backends.requireCuda(cards);
+        }
+    }
+
     /** Opens the back end for a job of about so many floating-point operations, and names it to the user. */
     Backend open(Kmrank kmrank, double flops) {
         Backend backend = Backends.open(wanted(), cards, workers(), flops);

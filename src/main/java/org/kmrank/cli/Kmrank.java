@@ -142,8 +142,10 @@ public final class Kmrank implements Callable<Integer> {
 
     /** The library, set to compute where the options say and to show its progress. */
     Analyser.Builder analyser(BackendOptions backends) {
+        int threads = backends.workers().threads();
+        backends.check();
         return Analyser.builder()
-                .threads(backends.workers().threads())
+                .threads(threads)
                 .backend(flops -> backends.open(this, flops))
                 .monitor(this::progress);
     }

@@ -173,7 +173,7 @@ class CommandTest {
     }
 
     @Test
-    void aDriverWithoutTheLibrariesExitsWithThree() throws IOException {
+    void aDriverWithoutTheLibrariesExitsWithThreeBeforeTheTableIsRead() throws IOException {
         Path standIns = Path.of(StandIns.environment().get(SearchPath.VARIABLE));
         Files.copy(standIns.resolve("libcuda.so.1"), folder.resolve("libcuda.so.1"));
 
@@ -181,6 +181,8 @@ class CommandTest {
 
         assertThat(run.status()).isEqualTo(3);
         assertThat(run.out()).isEmpty();
-        assertThat(run.err().lines().toList().getLast()).contains("NVRTC, cuBLAS and cuSOLVER", SearchPath.VARIABLE);
+        assertThat(run.err())
+                .contains("NVRTC, cuBLAS and cuSOLVER", SearchPath.VARIABLE)
+                .doesNotContain(table.toString());
     }
 }
