@@ -20,11 +20,13 @@ import org.kmrank.engine.Workers;
 import org.kmrank.engine.Workspace;
 import org.kmrank.engine.cpu.CpuBackend;
 import org.kmrank.engine.cuda.CudaBackend;
+import org.kmrank.engine.cuda.StepTimes;
 import org.kmrank.model.Fit;
 
 /**
  * Times the same batches on the card and on all cores. A time is that of a whole call, with its starting values and its
- * copies, and the best of up to three after a warm-up. {@code setup} is the same call with no iteration.
+ * copies, and the best of up to three after a warm-up. {@code setup} is the same call with no iteration. The steps of an
+ * iteration follow.
  * Arguments: full or small, and the folder in which the batches of the PyTorch baseline are left.
  */
 public final class Throughput {
@@ -90,6 +92,13 @@ public final class Throughput {
                 int place = BESIDE_PYTORCH.indexOf(batch);
                 Optional<Path> export = place < 0 ? Optional.empty() : Optional.of(Path.of(arguments[1], "batch" + place));
                 agree &= compare(arguments[0].equals("small") ? batch.small() : batch, cpu, cuda, export) <= PARITY;
+            }
+            System.out.println("\ngenes\ttimes\tm\t" + StepTimes.COLUMNS);
+            for (Batch full : BESIDE_PYTORCH) {
+                Batch batch = arguments[0].equals("small") ? full.small() : full;
+                TimeCourse course = batch.course();
+                String steps = StepTimes.of(cuda, course, batch.jobs(course), batch.iterations);
+                System.out.println(batch.n + "\t" + batch.T + "\t" + batch.m + "\t" + steps);
             }
         }
         if (!agree) {

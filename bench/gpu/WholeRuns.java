@@ -1,17 +1,21 @@
+import com.fasterxml.jackson.jr.ob.JSON;
 import java.io.BufferedWriter;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.ArrayList;
+import java.util.HashMap;
 import java.util.List;
 import java.util.Locale;
+import java.util.Map;
 import java.util.Set;
 import java.util.stream.Collectors;
+import java.util.stream.Stream;
 import org.kmrank.data.TimeCourse;
 
 /**
- * Times whole {@code kmrank rank} processes, once each, and compares their rankings. Arguments: full or small, the
- * unpacked bundle, and optionally a table with its options.
+ * Times whole {@code kmrank rank} processes, once each, compares their rankings, and then times their phases.
+ * Arguments: full or small, the unpacked bundle, and optionally a table with its options.
  */
 public final class WholeRuns {
     private static final int TOP = 300;
@@ -24,6 +28,7 @@ public final class WholeRuns {
     }
 
     private final Path home;
+    private final Map<List<String>, Path> warmCaches = new HashMap<>();
 
     private WholeRuns(Path home) {
         this.home = home;
@@ -33,19 +38,28 @@ public final class WholeRuns {
         WholeRuns runs = new WholeRuns(Path.of(arguments[1]));
         System.out.println("table\tcpu_s\tcuda_cold_cache_s\tcuda_warm_cache_s\tauto_s\tauto_took\tauto_over_faster"
                 + "\tsame_top_300\tsame_rerun");
-        boolean agree = true;
+        List<List<String>> inputs = new ArrayList<>();
         if (arguments.length > 2) {
-            agree = runs.compare(List.of(arguments).subList(2, arguments.length));
+            inputs.add(List.of(arguments).subList(2, arguments.length));
         }
         boolean isSmall = arguments[0].equals("small");
         for (int genes : isSmall ? new int[] {700} : new int[] {24_000, 240_000}) {
-            agree &= runs.compare(List.of(runs.writeTable(genes, isSmall ? 12 : 48).toString()));
+            inputs.add(List.of(runs.writeTable(genes, isSmall ? 12 : 48).toString()));
+        }
+        boolean agree = true;
+        for (List<String> input : inputs) {
+            agree &= runs.compare(input);
+        }
+        System.out.println("\ntable\tphase\tcpu_s\tcuda_s");
+        for (List<String> input : inputs) {
+            runs.showPhases(input);
         }
         System.exit(agree ? 0 : 1);
     }
 
     private boolean compare(List<String> input) throws IOException, InterruptedException {
         Path cache = Files.createTempDirectory(home, "cache");
+        warmCaches.put(input, cache);
         Run cpu = rank(input, "cpu", cache);
         Run cold = rank(input, "cuda", cache);
         Run warm = rank(input, "cuda", cache);
@@ -65,6 +79,20 @@ public final class WholeRuns {
                 sameTop,
                 sameRerun);
         return sameTop && sameRerun;
+    }
+
+    /** A run into a folder records how long each phase took. It also fits the curves and writes the report. */
+    private void showPhases(List<String> input) throws IOException, InterruptedException {
+        Map<?, ?> onCpu = phases(input, "cpu");
+        phases(input, "cuda")
+                .forEach((phase, seconds) -> System.out.println(
+                        Path.of(input.getFirst()).getFileName() + "\t" + phase + "\t" + onCpu.get(phase) + "\t" + seconds));
+    }
+
+    private Map<?, ?> phases(List<String> input, String backend) throws IOException, InterruptedException {
+        Path results = Files.createTempDirectory(home, "results");
+        rank(Stream.concat(input.stream(), Stream.of("-o", results.toString())).toList(), backend, warmCaches.get(input));
+        return (Map<?, ?>) JSON.std.mapFrom(results.resolve("run.json").toFile()).get("seconds");
     }
 
     private Run rank(List<String> input, String backend, Path cache) throws IOException, InterruptedException {
