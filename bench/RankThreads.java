@@ -48,7 +48,7 @@ public final class RankThreads {
     }
 
     private static double gainOfThePeak() {
-        BenchSettings settings = new BenchSettings(List.of(), Set.of(Work.FMA), 3, 0.03, 1);
+        BenchSettings settings = new BenchSettings(List.of(), Set.of(Work.FMA), 3, 0.02, 1);
         List<Throughput> rows = Benchmark.run(settings, BackendChoice.CPU, List.of(), new Workers(2), Monitor.NONE).rows();
         return rows.isEmpty() ? Double.NaN : rows.getLast().gflops() / rows.getFirst().gflops();
     }

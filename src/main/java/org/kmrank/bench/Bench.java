@@ -100,8 +100,9 @@ public record Bench(BenchSettings settings, Monitor monitor, LongSupplier clock)
         long alike = trials.stream()
                 .filter(other -> other.load.work() == trial.load.work())
                 .count();
-        // The peak is one small loop, which is soon compiled.
-        double rounds = trial.load.work() == Work.FMA ? 0 : (double) ROUNDS_TO_WARM_A_WORK / alike;
+        // The peak is one small loop, which is compiled while any other work warms up.
+        boolean isMeanwhile = trial.load.work() == Work.FMA && alike < trials.size();
+        double rounds = isMeanwhile ? 0 : (double) ROUNDS_TO_WARM_A_WORK / alike;
         return settings.seconds() * Math.max(2, rounds);
     }
 

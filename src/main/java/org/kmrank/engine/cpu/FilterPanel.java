@@ -16,6 +16,7 @@ import java.util.Arrays;
  */
 final class FilterPanel {
     private static final double LOG_2 = Math.log(2);
+    private static final int FRACTION_BITS = 52;
 
     final double[] D = new double[PANEL];
     final double[] N = new double[PANEL];
@@ -41,7 +42,7 @@ final class FilterPanel {
     void scaleBack() {
         for (int lane = 0; lane < PANEL; lane++) {
             int exponent = Math.getExponent(D[lane]);
-            double factor = Math.scalb(1.0, -exponent);
+            double factor = Double.longBitsToDouble((long) (Double.MAX_EXPONENT - exponent) << FRACTION_BITS);
             D[lane] *= factor;
             N[lane] *= factor;
             E[lane] *= factor;

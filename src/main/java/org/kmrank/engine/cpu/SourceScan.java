@@ -77,9 +77,9 @@ final class SourceScan {
         logScaledResiduals = new double[determinants.length];
     }
 
-    List<Hit> against(List<TargetPanel> panels) {
+    void scan(List<TargetPanel> panels) {
         if (sourceCells < PairScan.MIN_SHARED || sourceSquares == 0) {
-            return List.of();
+            return;
         }
         for (TargetPanel panel : panels) {
             sumShared(panel);
@@ -89,6 +89,10 @@ final class SourceScan {
                 scanIncomplete(panel);
             }
         }
+    }
+
+    /** Of all panels so far, by target. */
+    List<Hit> hits() {
         hits.sort(Comparator.comparingInt(Hit::target));
         return hits;
     }
