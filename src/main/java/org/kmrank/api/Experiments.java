@@ -14,6 +14,7 @@ import org.kmrank.data.Preparation;
 import org.kmrank.data.Sampling;
 import org.kmrank.data.TimeCourse;
 import org.kmrank.data.Transform;
+import org.kmrank.engine.Workers;
 import org.kmrank.io.ExperimentReader;
 import org.kmrank.io.InputSettings;
 
@@ -39,6 +40,11 @@ public final class Experiments {
         return ExperimentReader.read(settings);
     }
 
+    /** The same on no more threads than these; the other forms may use every processor. */
+    public static Experiment read(InputSettings settings, Workers workers) {
+        return ExperimentReader.read(settings, workers);
+    }
+
     /**
      * Builds one series, which gives the same results as a file with these numbers. The arguments are copied.
      *
@@ -60,7 +66,8 @@ public final class Experiments {
         Arrays.setAll(cells, cell -> values[cell / order.length][order[cell % order.length]]);
         Sampling sampling = Sampling.of(
                 Arrays.stream(order).mapToDouble(sample -> times[sample]).toArray());
-        Preparation prepared = Preparation.inPlace("", new TimeCourse(genes, sampling, cells), transform);
+        Preparation prepared = Preparation.inPlace(
+                "", new TimeCourse(genes, sampling, cells), transform, ExperimentReader.tasks(Workers.all()));
         String applied = prepared.transform().name().toLowerCase(Locale.ROOT);
         return new Experiment(List.of(prepared.series()), List.of("Built from arrays; transform " + applied + "."));
     }

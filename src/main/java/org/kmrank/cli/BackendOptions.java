@@ -4,10 +4,10 @@ import java.util.ArrayList;
 import java.util.List;
 import org.kmrank.api.BackendChoice;
 import org.kmrank.api.Backends;
-import org.kmrank.data.InputException;
 import org.kmrank.engine.Backend;
 import org.kmrank.engine.Seeds;
 import org.kmrank.engine.Workers;
+import picocli.CommandLine.Mixin;
 import picocli.CommandLine.Option;
 
 /** Where a command computes, and from which seed. */
@@ -25,17 +25,14 @@ final class BackendOptions {
             description = "The cards to share the run, as kmrank devices numbers them; turns auto into cuda.")
     private List<Integer> cards = new ArrayList<>();
 
-    @Option(names = "--threads", paramLabel = "N", description = "Default: the processors allowed to this process.")
-    private int threads = Workers.all().threads();
+    @Mixin
+    private ThreadOptions threads;
 
     @Option(names = "--seed", paramLabel = "S", description = "Seeds all that is random (default: ${DEFAULT-VALUE}).")
     private long seed = Seeds.DEFAULT;
 
     Workers workers() {
-        if (threads < 1) {
-            throw new InputException("--threads must be at least 1, not " + threads + ".");
-        }
-        return new Workers(threads);
+        return threads.workers();
     }
 
     long seed() {

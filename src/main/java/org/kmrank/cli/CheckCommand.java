@@ -20,9 +20,12 @@ final class CheckCommand implements Runnable {
     @Mixin
     private InputOptions input;
 
+    @Mixin
+    private ThreadOptions threads;
+
     @Override
     public void run() {
-        ExperimentReader.Inspection inspection = ExperimentReader.inspect(input.settings());
+        ExperimentReader.Inspection inspection = ExperimentReader.inspect(input.settings(), threads.workers());
         List<String> lines = new ArrayList<>(inspection.experiment().summary());
         lines.addAll(inspection.details());
         OutputOptions.print(

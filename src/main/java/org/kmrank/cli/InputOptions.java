@@ -8,11 +8,16 @@ import org.kmrank.data.Experiment;
 import org.kmrank.data.InputException;
 import org.kmrank.data.Transform;
 import org.kmrank.io.InputSettings;
+import picocli.CommandLine.Model.CommandSpec;
 import picocli.CommandLine.Option;
 import picocli.CommandLine.Parameters;
+import picocli.CommandLine.Spec;
 
 /** The table that a command reads, and the options that say how. */
 final class InputOptions {
+    @Spec(Spec.Target.MIXEE)
+    private CommandSpec command;
+
     @Parameters(
             index = "0",
             paramLabel = "FILE",
@@ -72,7 +77,7 @@ final class InputOptions {
         if (sheet != null) {
             kmrank.protect(sheet);
         }
-        Experiment experiment = Experiments.read(settings());
+        Experiment experiment = Experiments.read(settings(), ThreadOptions.workersOf(command));
         check.accept(experiment);
         experiment.summary().forEach(kmrank::note);
         return experiment;

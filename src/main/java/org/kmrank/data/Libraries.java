@@ -4,6 +4,7 @@ import java.util.Arrays;
 import java.util.DoubleSummaryStatistics;
 import java.util.List;
 import java.util.SplittableRandom;
+import java.util.function.IntPredicate;
 import java.util.stream.IntStream;
 import org.hipparchus.util.KthSelector;
 
@@ -27,11 +28,14 @@ record Libraries(double[] sizes, List<Integer> failed, double fewestReads) {
     /** The median of this many genes' ratios is good to about half a percent. */
     private static final int GENES_FOR_SIZES = 10_000;
 
+    /** Neighbours in a row share their cache lines. */
+    private static final int SAMPLES_OF_A_TASK = 16;
+
     private static final int GENES_FOR_LEVELS = 1000;
 
     private static final int FEWEST_GENES_FOR_LEVELS = 50;
 
-    static Libraries of(TimeCourse counts) {
+    static Libraries of(TimeCourse counts, Tasks tasks) {
         int width = counts.sampleCount();
         double[] totals = new double[width];
         boolean[] isSeen = new boolean[width];
@@ -49,8 +53,8 @@ record Libraries(double[] sizes, List<Integer> failed, double fewestReads) {
                 .boxed()
                 .toList();
         double fewestReads = !areWhole && usual < LARGEST_PER_MILLION_TOTAL ? FEWEST_PER_MILLION : FEWEST_READS;
-        double[] ratios =
-                medianRatios(counts, good, counted(counts, good, about(GENES_FOR_SIZES, counts), fewestReads));
+        double[] ratios = medianRatios(
+                counts, good, counted(counts, good, about(GENES_FOR_SIZES, counts), fewestReads, tasks), tasks);
         double[] sizes = new double[width];
         Arrays.fill(sizes, Double.NaN);
         // Where no gene is counted in every library, the totals are all there is to go by.
@@ -81,13 +85,12 @@ record Libraries(double[] sizes, List<Integer> failed, double fewestReads) {
 
     /** The highest sample's overall level over the lowest's; 1 where too few genes are as high as counts. */
     static double levelRatio(TimeCourse values) {
-
         int[] samples = IntStream.range(0, values.sampleCount()).toArray();
-        double[] means = counted(values, samples, about(GENES_FOR_LEVELS, values), FEWEST_READS);
+        double[] means = counted(values, samples, about(GENES_FOR_LEVELS, values), FEWEST_READS, Tasks.IN_TURN);
         if (Arrays.stream(means).filter(mean -> mean > 0).count() < FEWEST_GENES_FOR_LEVELS) {
             return 1;
         }
-        DoubleSummaryStatistics levels = Arrays.stream(medianRatios(values, samples, means))
+        DoubleSummaryStatistics levels = Arrays.stream(medianRatios(values, samples, means, Tasks.IN_TURN))
                 .filter(Double::isFinite)
                 .summaryStatistics();
         return levels.getMax() / levels.getMin();
@@ -120,37 +123,50 @@ record Libraries(double[] sizes, List<Integer> failed, double fewestReads) {
     }
 
     /** All the genes or, if there are over twice as many as wanted, a choice by id, which no order of rows changes. */
-    private static IntStream about(int wanted, TimeCourse course) {
+    private static IntPredicate about(int wanted, TimeCourse course) {
         int oneIn = Math.max(1, course.geneCount() / wanted);
-        return IntStream.range(0, course.geneCount())
-                .filter(gene -> new SplittableRandom(course.genes().get(gene).hashCode()).nextInt(oneIn) == 0);
+        return gene -> new SplittableRandom(course.genes().get(gene).hashCode()).nextInt(oneIn) == 0;
     }
 
     /** Each candidate's geometric mean; 0 for the other genes, and for those whose few reads make ratios coarse. */
-    private static double[] counted(TimeCourse counts, int[] samples, IntStream candidates, double lowestMean) {
+    private static double[] counted(
+            TimeCourse counts, int[] samples, IntPredicate isCandidate, double lowestMean, Tasks tasks) {
         double[] means = new double[counts.geneCount()];
-        candidates.forEach(gene -> {
-            double mean = geometricMean(counts, gene, samples);
+        tasks.forEachGene(counts, gene -> {
+            double mean = isCandidate.test(gene) ? geometricMean(counts, gene, samples) : 0;
             means[gene] = mean > lowestMean ? mean : 0;
         });
         return means;
     }
 
     /** Each sample's median, over genes, of its value divided by the gene's mean (DESeq's median of ratios). */
-    private static double[] medianRatios(TimeCourse counts, int[] samples, double[] means) {
+    private static double[] medianRatios(TimeCourse counts, int[] samples, double[] means, Tasks tasks) {
         int[] genes =
                 IntStream.range(0, means.length).filter(gene -> means[gene] > 0).toArray();
-        return Arrays.stream(samples)
-                .mapToDouble(sample -> {
-                    double[] ratios = new double[genes.length];
-                    int seen = 0;
-                    for (int gene : genes) {
-                        ratios[seen] = counts.value(gene, sample) / means[gene];
-                        seen += Double.isNaN(ratios[seen]) ? 0 : 1;
-                    }
-                    return seen == 0 ? Double.NaN : median(Arrays.copyOf(ratios, seen));
-                })
-                .toArray();
+        double[] medians = new double[samples.length];
+        tasks.run(Math.ceilDiv(samples.length, SAMPLES_OF_A_TASK), task -> {
+            int first = task * SAMPLES_OF_A_TASK;
+            int[] some = Arrays.copyOfRange(samples, first, Math.min(samples.length, first + SAMPLES_OF_A_TASK));
+            double[][] ratios = new double[some.length][genes.length];
+            int[] seen = new int[some.length];
+            for (int gene : genes) {
+                addRatios(counts, gene, means[gene], some, ratios, seen);
+            }
+            for (int i = 0; i < some.length; i++) {
+                medians[first + i] = seen[i] == 0 ? Double.NaN : median(Arrays.copyOf(ratios[i], seen[i]));
+            }
+        });
+        return medians;
+    }
+
+    private static void addRatios(
+            TimeCourse counts, int gene, double mean, int[] samples, double[][] ratios, int[] seen) {
+        for (int i = 0; i < samples.length; i++) {
+            double ratio = counts.value(gene, samples[i]) / mean;
+            if (!Double.isNaN(ratio)) {
+                ratios[i][seen[i]++] = ratio;
+            }
+        }
     }
 
     /** Over the cells that are not missing; 0 if one is not positive. */

@@ -1,8 +1,6 @@
 package org.kmrank.data;
 
 import java.util.List;
-import java.util.function.IntConsumer;
-import java.util.stream.IntStream;
 
 /**
  * A series after its transform, and what was done to it.
@@ -20,22 +18,17 @@ public record Preparation(
         List<Integer> failedSamples,
         double levelRatio) {
     private static final double PER_LN_2 = 1 / Math.log(2);
-    private static final int CELLS_WORTH_THREADS = 2_000_000;
 
     /** Transforms the values where they lie, which spares a copy of the table: no one else may hold {@code raw}. */
-    public static Preparation inPlace(String name, TimeCourse raw, Transform asked) {
+    public static Preparation inPlace(String name, TimeCourse raw, Transform asked, Tasks allowed) {
+        Tasks tasks = allowed.ifWorthwhile(raw);
         return switch (asked) {
-            case AUTO -> inPlace(name, raw, ValueProfile.suggestedTransform(raw));
-            case NONE -> new Preparation(Series.screen(name, raw), Transform.NONE, 0, 0, List.of(), 1);
-            case LOG2 -> logarithms(name, raw);
-            case COUNTS -> counts(name, raw);
+            case AUTO -> inPlace(name, raw, ValueProfile.suggestedTransform(raw), tasks);
+            case NONE ->
+                new Preparation(Series.screen(name, raw, Transform.NONE, tasks), Transform.NONE, 0, 0, List.of(), 1);
+            case LOG2 -> logarithms(name, raw, tasks);
+            case COUNTS -> counts(name, raw, tasks);
         };
-    }
-
-    /** Spreads a large table over the processors. Each gene's work must stand alone. */
-    static void forEachGene(TimeCourse course, IntConsumer work) {
-        IntStream genes = IntStream.range(0, course.geneCount());
-        (course.values().length < CELLS_WORTH_THREADS ? genes : genes.parallel()).forEach(work);
     }
 
     static double log2(double value) {
@@ -43,7 +36,7 @@ public record Preparation(
     }
 
     /** The floor is the lowest positive value, which keeps the order of the values and changes no other. */
-    private static Preparation logarithms(String name, TimeCourse raw) {
+    private static Preparation logarithms(String name, TimeCourse raw, Tasks tasks) {
         double floor = Double.MAX_VALUE;
         long floored = 0;
         for (double value : raw.values()) {
@@ -56,22 +49,22 @@ public record Preparation(
         double levelRatio = Libraries.levelRatio(raw);
         double lowest = floor;
         double[] values = raw.values();
-        forEachGene(raw, gene -> {
+        tasks.forEachGene(raw, gene -> {
             for (int cell = gene * raw.sampleCount(); cell < (gene + 1) * raw.sampleCount(); cell++) {
                 values[cell] = log2(Math.max(values[cell], lowest));
             }
         });
         return new Preparation(
-                Series.screen(name, raw, Transform.LOG2), Transform.LOG2, floored, floor, List.of(), levelRatio);
+                Series.screen(name, raw, Transform.LOG2, tasks), Transform.LOG2, floored, floor, List.of(), levelRatio);
     }
 
-    private static Preparation counts(String name, TimeCourse course) {
-        Libraries libraries = Libraries.of(course);
+    private static Preparation counts(String name, TimeCourse course, Tasks tasks) {
+        Libraries libraries = Libraries.of(course, tasks);
         GeneStatus[] statuses = new GeneStatus[course.geneCount()];
-        forEachGene(course, gene -> {
+        tasks.forEachGene(course, gene -> {
             boolean hasEnoughReads = libraries.hasEnoughReads(course, gene);
             // The normalised values of a constant gene would only mirror the library sizes.
-            boolean wasConstant = Series.statusOf(course, gene) == GeneStatus.CONSTANT;
+            boolean wasConstant = Series.isConstant(course, gene);
             libraries.takeNormalisedLogs(course, gene);
             GeneStatus status = Series.statusOf(course, gene);
             if (status == GeneStatus.NO_VALUES || status == GeneStatus.TOO_FEW_VALUES) {

@@ -41,12 +41,12 @@ public record Series(String name, TimeCourse course, List<GeneStatus> statuses, 
 
     /** Sets aside the genes that are constant or nearly empty. */
     public static Series screen(String name, TimeCourse course) {
-        return screen(name, course, Transform.NONE);
+        return screen(name, course, Transform.NONE, Tasks.IN_TURN);
     }
 
-    static Series screen(String name, TimeCourse course, Transform applied) {
+    static Series screen(String name, TimeCourse course, Transform applied, Tasks tasks) {
         GeneStatus[] statuses = new GeneStatus[course.geneCount()];
-        Preparation.forEachGene(course, gene -> statuses[gene] = statusOf(course, gene));
+        tasks.forEachGene(course, gene -> statuses[gene] = statusOf(course, gene));
         return new Series(name, course, List.of(statuses), applied);
     }
 
@@ -61,6 +61,17 @@ public record Series(String name, TimeCourse course, List<GeneStatus> statuses, 
     public TimeCourse usable() {
         int[] rows = usableRows();
         return rows.length == course.geneCount() ? course : course.select(rows);
+    }
+
+    /** Whether {@link #statusOf} says so. Most genes show within a few cells that it won't. */
+    static boolean isConstant(TimeCourse course, int gene) {
+        for (int sample = 1; sample < course.sampleCount(); sample++) {
+            double value = course.value(gene, sample);
+            if (Math.abs(value - course.value(gene, sample - 1)) > 2 * ROUNDING * Math.abs(value)) {
+                return false;
+            }
+        }
+        return statusOf(course, gene) == GeneStatus.CONSTANT;
     }
 
     static GeneStatus statusOf(TimeCourse course, int gene) {

@@ -8,7 +8,9 @@ import org.kmrank.data.Experiment;
 import org.kmrank.data.InputException;
 import org.kmrank.data.Preparation;
 import org.kmrank.data.Sampling;
+import org.kmrank.data.Tasks;
 import org.kmrank.data.TimeCourse;
+import org.kmrank.engine.Workers;
 import org.kmrank.io.Design.Timed;
 
 /** Reads a table of genes by samples, and prepares each of its series for analysis. */
@@ -19,24 +21,38 @@ public final class ExperimentReader {
     private ExperimentReader() {}
 
     public static Experiment read(InputSettings settings) {
-        return TableFile.read(settings.file(), rows -> read(rows, settings).experiment());
+        return read(settings, Workers.all());
     }
 
-    public static Inspection inspect(InputSettings settings) {
+    public static Experiment read(InputSettings settings, Workers workers) {
+        return TableFile.read(
+                settings.file(), rows -> read(rows, settings, workers).experiment());
+    }
+
+    public static Inspection inspect(InputSettings settings, Workers workers) {
         return TableFile.read(settings.file(), rows -> {
-            Summary summary = read(rows, settings);
+            Summary summary = read(rows, settings, workers);
             return new Inspection(summary.experiment(), summary.details());
         });
     }
 
-    private static Summary read(Rows rows, InputSettings settings) {
+    /** The workers as {@link Preparation} takes them. */
+    public static Tasks tasks(Workers workers) {
+        return (count, task) ->
+                workers.forEach(IntStream.range(0, count).boxed().toList(), task::accept);
+    }
+
+    private static Summary read(Rows rows, InputSettings settings, Workers workers) {
         Header header = Header.read(rows);
+        if (workers.threads() == 1) {
+            return read(rows, header, rows::forEachRemaining, settings, Tasks.IN_TURN);
+        }
         try (ReadAhead rest = new ReadAhead(rows)) {
-            return read(rows, header, rest, settings);
+            return read(rows, header, rest::forEach, settings, tasks(workers));
         }
     }
 
-    private static Summary read(Rows rows, Header header, ReadAhead rest, InputSettings settings) {
+    private static Summary read(Rows rows, Header header, GeneRows.Rest rest, InputSettings settings, Tasks tasks) {
         Columns columns = Columns.of(header, rows);
         Design design = Design.of(rows, header, columns, settings);
         List<Timed> samples = design.series().values().stream()
@@ -60,7 +76,7 @@ public final class ExperimentReader {
                     Sampling.of(own.stream().mapToDouble(Timed::time).toArray());
             TimeCourse raw = new TimeCourse(ids.ids(), sampling, genes.values().gather(order));
             try {
-                summary.add(Preparation.inPlace(name, raw, settings.transform()), own);
+                summary.add(Preparation.inPlace(name, raw, settings.transform(), tasks), own);
             } catch (InputException unusable) {
                 failures.add(unusable);
                 summary.note("Left out" + (name.isEmpty() ? "" : " series " + name) + ": " + unusable.getMessage());

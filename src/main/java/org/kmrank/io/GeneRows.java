@@ -3,6 +3,7 @@ package org.kmrank.io;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Set;
+import java.util.function.Consumer;
 import org.kmrank.data.InputException;
 
 /** The body of a table: an id and the wanted numbers for each gene. */
@@ -15,6 +16,11 @@ final class GeneRows {
     private static final int BYTES_PER_VALUE = 2 * Double.BYTES;
 
     private static final int BYTES_PER_GENE = 170;
+
+    /** The rows after the header's, in their order. */
+    interface Rest {
+        void forEach(Consumer<Row> action);
+    }
 
     private final Rows rows;
     private final Header header;
@@ -41,7 +47,7 @@ final class GeneRows {
     }
 
     /** Reads the rest of the table, keeping the wanted columns in the order given. */
-    static GeneRows read(Rows rows, ReadAhead rest, Header header, Columns columns, int[] wanted) {
+    static GeneRows read(Rows rows, Rest rest, Header header, Columns columns, int[] wanted) {
         GeneRows genes = new GeneRows(rows, header, columns, wanted);
         header.genes().forEach(genes::add);
         rest.forEach(genes::add);

@@ -1,5 +1,6 @@
 package org.kmrank.io;
 
+import java.util.function.Consumer;
 import org.jspecify.annotations.Nullable;
 import org.kmrank.data.InputException;
 
@@ -8,6 +9,12 @@ interface Rows {
     /** Null after the last. */
     @Nullable
     Row next();
+
+    default void forEachRemaining(Consumer<Row> action) {
+        for (Row row = next(); row != null; row = next()) {
+            action.accept(row);
+        }
+    }
 
     /** The file, as messages name it. */
     String name();

@@ -27,7 +27,7 @@ class PreparationTest {
     }
 
     private static Transform chosen(TimeCourse course) {
-        return Preparation.inPlace("", course, Transform.AUTO).transform();
+        return Preparation.inPlace("", course, Transform.AUTO, Tasks.IN_TURN).transform();
     }
 
     /** Log-scale expression about a level, with a level and a spread of each gene's own, seen through a scale. */
@@ -80,7 +80,8 @@ class PreparationTest {
 
     @Test
     void valuesAtOrBelowZeroGetTheLowestPositiveValue() {
-        Preparation prepared = Preparation.inPlace("", course(1, (_, t) -> t < 2 ? -t : 1 << t), Transform.LOG2);
+        Preparation prepared =
+                Preparation.inPlace("", course(1, (_, t) -> t < 2 ? -t : 1 << t), Transform.LOG2, Tasks.IN_TURN);
         assertThat(prepared.floored()).isEqualTo(2);
         assertThat(prepared.floor()).isEqualTo(4);
         assertThat(prepared.series().course().row(0))
@@ -92,8 +93,9 @@ class PreparationTest {
         // The depths' geometric mean is 4; gene 0 comes to hold most of the reads.
         double[] depths = {1, 2, 4, 8, 16, 16, 8, 4, 2, 1, 4, 4};
         TimeCourse counts = course(50, (gene, t) -> depths[t] * (gene == 0 ? 1000 << (t / 2) : 10 * gene));
-        TimeCourse logs =
-                Preparation.inPlace("", counts, Transform.COUNTS).series().course();
+        TimeCourse logs = Preparation.inPlace("", counts, Transform.COUNTS, Tasks.IN_TURN)
+                .series()
+                .course();
         for (double value : logs.row(7)) {
             assertThat(value).isCloseTo(Math.log(4 * 70 + 1) / Math.log(2), within(1e-12));
         }
@@ -105,7 +107,9 @@ class PreparationTest {
         Random random = new Random(2);
         TimeCourse values =
                 course(200, (gene, t) -> (t == 5 ? 3 : 1) * (50 + gene) * (1 + 0.01 * random.nextGaussian()));
-        assertThat(Preparation.inPlace("", values, Transform.LOG2).levelRatio()).isCloseTo(3, within(0.05));
+        assertThat(Preparation.inPlace("", values, Transform.LOG2, Tasks.IN_TURN)
+                        .levelRatio())
+                .isCloseTo(3, within(0.05));
     }
 
     @Test
@@ -117,7 +121,7 @@ class PreparationTest {
             case 2 -> t == 7 || t == 8 ? 53 : 0;
             default -> t == 4 ? random.nextInt(2) : 1000 + random.nextInt(20);
         });
-        Preparation prepared = Preparation.inPlace("", counts, Transform.AUTO);
+        Preparation prepared = Preparation.inPlace("", counts, Transform.AUTO, Tasks.IN_TURN);
         assertThat(prepared.series().statuses())
                 .startsWith(GeneStatus.TOO_FEW_READS, GeneStatus.TOO_FEW_READS, GeneStatus.OK, GeneStatus.OK);
         assertThat(prepared.failedSamples()).containsExactly(4);
@@ -128,7 +132,8 @@ class PreparationTest {
 
     @Test
     void negativeValuesAreNoCounts() {
-        assertThatThrownBy(() -> Preparation.inPlace("", course(2, (gene, t) -> t - gene), Transform.COUNTS))
+        assertThatThrownBy(() ->
+                        Preparation.inPlace("", course(2, (gene, t) -> t - gene), Transform.COUNTS, Tasks.IN_TURN))
                 .isInstanceOf(InputException.class)
                 .hasMessageContaining("g1 has the negative value -1");
     }

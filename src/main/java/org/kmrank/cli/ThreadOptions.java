@@ -1,0 +1,30 @@
+package org.kmrank.cli;
+
+import org.kmrank.data.InputException;
+import org.kmrank.engine.Workers;
+import picocli.CommandLine.Model.CommandSpec;
+import picocli.CommandLine.Option;
+
+/** How many threads a command may use, for reading as well as for its work. */
+final class ThreadOptions {
+    private static final String NAME = "--threads";
+
+    @Option(names = NAME, paramLabel = "N", description = "Default: the processors allowed to this process.")
+    private int threads = Workers.all().threads();
+
+    /** Those of a command that has these options. */
+    static Workers workersOf(CommandSpec command) {
+        return workers(command.findOption(NAME).<Integer>getValue());
+    }
+
+    Workers workers() {
+        return workers(threads);
+    }
+
+    private static Workers workers(int threads) {
+        if (threads < 1) {
+            throw new InputException(NAME + " must be at least 1, not " + threads + ".");
+        }
+        return new Workers(threads);
+    }
+}
