@@ -2,6 +2,7 @@ package org.kmrank.engine.cpu;
 
 import java.util.ArrayList;
 import java.util.Arrays;
+import java.util.Comparator;
 import java.util.List;
 import java.util.stream.IntStream;
 import org.kmrank.engine.PairScan;
@@ -10,23 +11,24 @@ import org.kmrank.engine.Workers;
 
 /** Spreads sources over threads, and targets over vector lanes. */
 final class CpuPairScanner implements PairScanner {
-    /** So many sources take some panels in turn while those are in the second-level cache. */
-    private static final int MOST_SOURCES_OF_A_TASK = 8;
+    private static final Comparator<Hit> BY_SOURCE_AND_TARGET =
+            Comparator.comparingLong(hit -> (long) hit.source() << Integer.SIZE | hit.target());
 
-    private static final int CELLS_IN_CACHE = 12_000;
+    /** So many sources take a panel in turn while it is in cache. */
+    private static final int MOST_SOURCES_OF_A_TASK = 8;
 
     /** With this many tasks each, threads end at nearly the same time. */
     private static final int TASKS_PER_THREAD = 8;
 
     private final PairScan scan;
     private final Workers workers;
-    private final List<TargetPanel> panels;
+    private final List<TargetGroup> groups;
     private final double[][] steps;
 
     CpuPairScanner(PairScan scan, Workers workers) {
         this.scan = scan;
         this.workers = workers;
-        panels = TargetPanel.pack(scan);
+        groups = TargetGroup.of(scan);
         steps = Arrays.stream(scan.drifts())
                 .mapToObj(drift ->
                         Arrays.stream(scan.gaps()).map(gap -> drift * gap).toArray())
@@ -47,19 +49,25 @@ final class CpuPairScanner implements PairScanner {
     }
 
     private List<Hit> scan(double[] sources, int from, int to, double floor) {
-        SourceScan[] scans = new SourceScan[to - from];
-        Arrays.setAll(scans, i -> new SourceScan(scan, steps, sources, from + i, floor));
-        int stride = Math.ceilDiv(CELLS_IN_CACHE, scan.sampleCount() * PairKernels.PANEL);
-        for (int first = 0; first < panels.size(); first += stride) {
-            for (SourceScan source : scans) {
-                source.scan(panels.subList(first, Math.min(panels.size(), first + stride)));
+        int cells = scan.sampleCount() * PairKernels.PANEL;
+        SourceScan.Task task =
+                new SourceScan.Task(steps, floor, new double[cells], new double[cells], new ArrayList<>());
+        for (TargetGroup group : groups) {
+            List<SourceScan> scans = new ArrayList<>();
+            for (int row = from; row < to; row++) {
+                Source source = Source.of(sources, row, scan.sampleCount(), group.lacking());
+                if (source.canBeFitted()) {
+                    scans.add(group.areAlike() ? new AlikeScan(source, task) : new MixedScan(source, task, scan));
+                }
+            }
+            for (TargetPanel panel : group.panels()) {
+                for (SourceScan source : scans) {
+                    source.scan(panel);
+                }
             }
         }
-        List<Hit> hits = new ArrayList<>();
-        for (SourceScan source : scans) {
-            hits.addAll(source.hits());
-        }
-        return hits;
+        task.hits().sort(BY_SOURCE_AND_TARGET);
+        return task.hits();
     }
 
     @Override
