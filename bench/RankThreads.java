@@ -1,3 +1,5 @@
+import java.lang.management.CompilationMXBean;
+import java.lang.management.ManagementFactory;
 import java.util.List;
 import java.util.Set;
 import org.kmrank.api.Analyser;
@@ -16,14 +18,12 @@ import org.kmrank.simulate.Scenario;
 import org.kmrank.simulate.Simulation;
 
 /**
- * Arguments: GENES TIMES ROUNDS. Prints for each round the seconds of a warm default ranking on one thread and on two,
- * and what the second thread then adds to the FMA peak, as a ratio.
+ * Arguments: GENES TIMES ROUNDS MOST_SECONDS_TO_WARM. Prints for each round the seconds of a warm default ranking on one
+ * thread and on two, and what the second thread then adds to the FMA peak, as a ratio.
  */
 public final class RankThreads {
-    /** Until the JIT has finished it takes the second core, which favours one thread. */
-    private static final double SECONDS_TO_WARM = 6;
-
-    private static final int MOST_WARM_UPS = 30;
+    /** While the JIT is busier than this it takes the second core, which favours one thread. */
+    private static final double SHARE_COMPILING_WHEN_WARM = 0.05;
 
     public static void main(String[] arguments) {
         int genes = Integer.parseInt(arguments[0]);
@@ -31,12 +31,21 @@ public final class RankThreads {
         Simulation simulation = new Simulation(Scenario.MODULES, genes, genes / 5, sampling, 0);
         Experiment experiment = new Experiment(List.of(Series.screen("", simulation.draw(1).course())), List.of());
 
-        double spent = 0;
-        for (int run = 0; run < MOST_WARM_UPS && spent < SECONDS_TO_WARM; run++) {
-            spent += seconds(experiment, 1 + run % 2);
-        }
+        warmUp(experiment, Double.parseDouble(arguments[3]));
         for (int round = 0; round < Integer.parseInt(arguments[2]); round++) {
             System.out.println(seconds(experiment, 1) + "\t" + seconds(experiment, 2) + "\t" + gainOfThePeak());
+        }
+    }
+
+    private static void warmUp(Experiment experiment, double mostSeconds) {
+        CompilationMXBean jit = ManagementFactory.getCompilationMXBean();
+        for (double spent = 0; spent < mostSeconds; ) {
+            long before = jit.getTotalCompilationTime();
+            double seconds = seconds(experiment, 1) + seconds(experiment, 2);
+            if ((jit.getTotalCompilationTime() - before) / 1e3 < SHARE_COMPILING_WHEN_WARM * seconds) {
+                return;
+            }
+            spent += seconds;
         }
     }
 
