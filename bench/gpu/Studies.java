@@ -4,6 +4,7 @@ import java.util.Locale;
 import java.util.function.BiPredicate;
 import java.util.function.Function;
 import java.util.stream.IntStream;
+import org.kmrank.bench.Shape;
 import org.kmrank.connect.ConnectSettings;
 import org.kmrank.connect.Connectivity;
 import org.kmrank.connect.Edge;
@@ -94,7 +95,7 @@ public final class Studies {
 
     private boolean pairs(int genes) {
         Experiment experiment =
-                new Experiment(List.of(Series.screen("", EmIteration.course(genes, 48, 6, 0))), List.of());
+                new Experiment(List.of(Series.screen("", new Shape(genes, 48, 6, 0).course(1))), List.of());
         return compare(
                 "all ordered pairs of " + genes + " genes by 48 times",
                 backend -> new Connectivity(ConnectSettings.DEFAULT, backend, Workers.all())

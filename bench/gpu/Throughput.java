@@ -8,6 +8,7 @@ import java.util.Optional;
 import java.util.SplittableRandom;
 import java.util.stream.IntStream;
 import java.util.stream.Stream;
+import org.kmrank.bench.Shape;
 import org.kmrank.data.Sampling;
 import org.kmrank.data.TimeCourse;
 import org.kmrank.data.TimeGrid;
@@ -47,7 +48,7 @@ public final class Throughput {
         }
 
         TimeCourse course() {
-            TimeCourse even = EmIteration.course(n * Math.min(partitions, 10), T, m, kind == Kind.RAGGED ? 0.05 : 0);
+            TimeCourse even = new Shape(n * Math.min(partitions, 10), T, m, kind == Kind.RAGGED ? 0.05 : 0).course(1);
             Sampling uneven = Sampling.of(IntStream.range(0, T).mapToDouble(t -> t + t / 3).toArray());
             return kind == Kind.RAGGED ? new TimeCourse(even.genes(), uneven, even.values()) : even;
         }
@@ -120,7 +121,7 @@ public final class Throughput {
                     .max()
                     .orElseThrow();
             double iterations = (double) jobs.size() * batch.iterations;
-            double flops = iterations * batch.n * batch.m * (4.0 * batch.T + 3.0 * batch.m);
+            double flops = 4.0 * iterations * batch.n * batch.m * batch.T;
             System.out.printf(
                     Locale.ROOT,
                     "%s\t%d\t%d\t%d\t%d\t%d\t%.4f\t%.4f\t%.4f\t%.4f\t%.0f\t%.0f\t%.3g\t%s\t%.1e%n",

@@ -11,6 +11,7 @@ import java.util.Map;
 import java.util.Set;
 import java.util.stream.Collectors;
 import java.util.stream.Stream;
+import org.kmrank.bench.Shape;
 import org.kmrank.data.TimeCourse;
 
 /**
@@ -119,7 +120,7 @@ public final class WholeRuns {
     }
 
     private Path writeTable(int genes, int times) throws IOException {
-        TimeCourse course = EmIteration.course(genes, times, 6, 0);
+        TimeCourse course = new Shape(genes, times, 6, 0).course(1);
         Path file = home.resolve(genes + "x" + times + ".tsv");
         try (BufferedWriter table = Files.newBufferedWriter(file)) {
             table.write("gene");

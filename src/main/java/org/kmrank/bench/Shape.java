@@ -44,7 +44,7 @@ public record Shape(int genes, int times, int dimension, double missing) {
                 missing >= 0 && missing <= MAX_MISSING,
                 "a missing share from 0 to " + MAX_MISSING + ", not " + missing);
         // The recursions, and the own system of each gene that lacks a cell, grow with the cube of the dimension.
-        double ofIncomplete = missing > 0 ? genes * (dimension + 4 * missing * times) * dimension * dimension : 0;
+        double ofIncomplete = missing > 0 ? genes * (3 + dimension + 4 * missing * times) * dimension * dimension : 0;
         double flops = flops(genes, times, dimension) + 20 * Math.pow(dimension, 3) * times + ofIncomplete;
         if (flops > MAX_FLOPS_OF_AN_ITERATION) {
             throw new InputException(
@@ -60,7 +60,7 @@ public record Shape(int genes, int times, int dimension, double missing) {
     }
 
     private static double flops(double n, double T, double m) {
-        return 4 * n * m * T + 3 * n * m * m;
+        return 4 * n * m * T;
     }
 
     /** The operations that an EM iteration spends on complete genes. What missing cells add is not counted. */

@@ -3,28 +3,31 @@ package org.kmrank.data;
 /** Each gene's mean and standard deviation over its observed cells, the divisor being their number. */
 public record GeneScales(double[] mean, double[] deviation) {
     public static GeneScales of(TimeCourse course) {
-        double[] mean = new double[course.geneCount()];
-        double[] deviation = new double[course.geneCount()];
-        for (int gene = 0; gene < mean.length; gene++) {
-            double[] row = course.row(gene);
-            int seen = 0;
-            double sum = 0;
-            for (double value : row) {
-                if (!Double.isNaN(value)) {
-                    seen++;
-                    sum += value;
-                }
-            }
-            mean[gene] = sum / seen;
-            double squares = 0;
-            for (double value : row) {
-                if (!Double.isNaN(value)) {
-                    squares += (value - mean[gene]) * (value - mean[gene]);
-                }
-            }
-            deviation[gene] = Math.sqrt(squares / seen);
+        GeneScales scales = new GeneScales(new double[course.geneCount()], new double[course.geneCount()]);
+        for (int gene = 0; gene < course.geneCount(); gene++) {
+            scales.measure(gene, course.values(), gene * course.sampleCount(), (gene + 1) * course.sampleCount());
         }
-        return new GeneScales(mean, deviation);
+        return scales;
+    }
+
+    private void measure(int gene, double[] values, int from, int to) {
+        int seen = 0;
+        double sum = 0;
+        for (int cell = from; cell < to; cell++) {
+            if (!Double.isNaN(values[cell])) {
+                seen++;
+                sum += values[cell];
+            }
+        }
+        double centre = sum / seen;
+        double squares = 0;
+        for (int cell = from; cell < to; cell++) {
+            if (!Double.isNaN(values[cell])) {
+                squares += (values[cell] - centre) * (values[cell] - centre);
+            }
+        }
+        mean[gene] = centre;
+        deviation[gene] = Math.sqrt(squares / seen);
     }
 
     public double variance(int gene) {

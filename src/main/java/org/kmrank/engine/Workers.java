@@ -1,19 +1,24 @@
 package org.kmrank.engine;
 
-import java.util.ArrayList;
 import java.util.List;
-import java.util.concurrent.Callable;
 import java.util.concurrent.CancellationException;
 import java.util.concurrent.ExecutionException;
-import java.util.concurrent.ExecutorService;
-import java.util.concurrent.Executors;
-import java.util.concurrent.Future;
+import java.util.concurrent.ForkJoinPool;
+import java.util.concurrent.ForkJoinTask;
+import java.util.concurrent.ForkJoinWorkerThread;
+import java.util.concurrent.atomic.AtomicInteger;
+import java.util.concurrent.atomic.AtomicReferenceArray;
 import java.util.function.Consumer;
 import java.util.function.Function;
 import java.util.function.IntConsumer;
+import java.util.function.IntFunction;
+import java.util.function.Supplier;
 import java.util.stream.IntStream;
 
-/** Runs independent tasks on a number of threads. Results keep the order of their tasks, whichever ends first. */
+/**
+ * Runs independent tasks on a number of threads. Results keep the order of their tasks, whichever ends first. A task may
+ * hand out tasks of its own, which the same threads share.
+ */
 public record Workers(int threads) {
     private static final int INDICES_OF_A_TASK = 1024;
 
@@ -38,17 +43,18 @@ public record Workers(int threads) {
 
     /** Does a small piece of work for every index from 0. */
     public void forEachIndex(int count, IntConsumer work) {
-        forEach(
-                IntStream.range(0, Math.ceilDiv(count, INDICES_OF_A_TASK))
-                        .boxed()
-                        .toList(),
-                task -> {
-                    for (int index = task * INDICES_OF_A_TASK;
-                            index < Math.min(count, (task + 1) * INDICES_OF_A_TASK);
-                            index++) {
-                        work.accept(index);
-                    }
-                });
+        mapIndices(Math.ceilDiv(count, INDICES_OF_A_TASK), task -> {
+            int end = Math.min(count, (task + 1) * INDICES_OF_A_TASK);
+            for (int index = task * INDICES_OF_A_TASK; index < end; index++) {
+                work.accept(index);
+            }
+            return task;
+        });
+    }
+
+    /** Makes a task of every index from 0. */
+    public <R> List<R> mapIndices(int count, IntFunction<R> work) {
+        return map(IntStream.range(0, count).boxed().toList(), work::apply);
     }
 
     /** Applies the work to every task, and throws what the first failing task threw. */
@@ -56,27 +62,72 @@ public record Workers(int threads) {
         if (threads == 1 || tasks.size() <= 1) {
             return tasks.stream().map(work).toList();
         }
-        ExecutorService pool = Executors.newFixedThreadPool(Math.min(threads, tasks.size()));
+        if (Thread.currentThread() instanceof Worker) {
+            return forkAndJoin(tasks, work);
+        }
+        ForkJoinPool pool = new ForkJoinPool(threads, Worker::new, null, false);
         try {
-            List<Future<R>> futures = new ArrayList<>();
-            for (T task : tasks) {
-                futures.add(pool.submit((Callable<R>) () -> work.apply(task)));
-            }
-            List<R> results = new ArrayList<>();
-            for (Future<R> future : futures) {
-                results.add(future.get());
-            }
-            return results;
+            return pool.submit(() -> attempt(() -> forkAndJoin(tasks, work)))
+                    .get()
+                    .get();
         } catch (ExecutionException failure) {
-            if (failure.getCause() instanceof Error error) {
-                throw error;
-            }
-            throw failure.getCause() instanceof RuntimeException cause ? cause : new IllegalStateException(failure);
+            throw new IllegalStateException(failure);
         } catch (InterruptedException _) {
             Thread.currentThread().interrupt();
             throw new CancellationException("Interrupted.");
         } finally {
             pool.shutdownNow();
+        }
+    }
+
+    /** Each thread that is free takes the next task, until none is left, one has failed or the pool is shut down. */
+    private <T, R> List<R> forkAndJoin(List<T> tasks, Function<T, R> work) {
+        AtomicInteger next = new AtomicInteger();
+        AtomicReferenceArray<Supplier<R>> outcomes = new AtomicReferenceArray<>(tasks.size());
+        Runnable takeTasks = () -> {
+            for (int index = next.getAndIncrement(); index < tasks.size(); index = next.getAndIncrement()) {
+                T task = tasks.get(index);
+                Supplier<R> outcome = attempt(() -> work.apply(task));
+                outcomes.set(index, outcome);
+                if (outcome instanceof Failure) {
+                    next.set(tasks.size());
+                }
+            }
+        };
+        ForkJoinTask.invokeAll(IntStream.range(0, Math.min(threads, tasks.size()))
+                .mapToObj(_ -> ForkJoinTask.adapt(takeTasks))
+                .toList());
+        return IntStream.range(0, tasks.size())
+                .mapToObj(index -> outcomes.get(index).get())
+                .toList();
+    }
+
+    /** The pool would rethrow a copy of a failure, with another message, so failures travel as values. */
+    private static <R> Supplier<R> attempt(Supplier<R> work) {
+        try {
+            if (ForkJoinTask.getPool().isShutdown()) {
+                throw new CancellationException("Interrupted.");
+            }
+            R result = work.get();
+            return () -> result;
+        } catch (RuntimeException | Error thrown) {
+            return new Failure<>(thrown);
+        }
+    }
+
+    private record Failure<R>(Throwable thrown) implements Supplier<R> {
+        @Override
+        public R get() {
+            if (thrown instanceof Error error) {
+                throw error;
+            }
+            throw (RuntimeException) thrown;
+        }
+    }
+
+    private static final class Worker extends ForkJoinWorkerThread {
+        Worker(ForkJoinPool pool) {
+            super(pool);
         }
     }
 }

@@ -1,7 +1,6 @@
 package org.kmrank.rank;
 
 import java.util.Arrays;
-import java.util.List;
 import java.util.stream.IntStream;
 import org.ejml.data.DMatrixRMaj;
 import org.ejml.dense.row.CommonOps_DDRM;
@@ -35,24 +34,18 @@ final class Amplitude {
     private final boolean isRhythm;
 
     /**
-     * Takes all genes as blocks, in a space of so many dimensions.
+     * Takes genes in a space of so many dimensions.
      *
      * @param isModerated whether the shares rest on a prior for the noise variance
      */
-    Amplitude(
-            Panel genes,
-            List<Panel.Block> blocks,
-            int dimensions,
-            boolean isModerated,
-            boolean isRhythm,
-            Workers workers) {
+    Amplitude(Panel genes, int dimensions, boolean isModerated, boolean isRhythm, Workers workers) {
         this.isModerated = isModerated;
         this.isRhythm = isRhythm;
         double[] variances =
                 IntStream.range(0, genes.size()).mapToDouble(genes::variance).toArray();
         varianceRanks = Ranks.of(variances);
         covariate = VarianceTilt.covariate(variances);
-        double[] absolute = isRhythm ? variances : discountedVariances(genes, blocks, dimensions, workers);
+        double[] absolute = isRhythm ? variances : discountedVariances(genes, dimensions, workers);
         double median = absolute[Ranks.descending(absolute)[absolute.length / 2]];
         sizes = Arrays.stream(absolute).map(size -> size / median).toArray();
     }
@@ -62,11 +55,11 @@ final class Amplitude {
      * than the same swing along a rarer one. So each principal direction is weighted by its eigenvalue l and the median l0:
      * (max(0, 1 - l0 / l) + 1/4) / l^(3/4).
      */
-    private static double[] discountedVariances(
-            Panel genes, List<Panel.Block> blocks, int dimensions, Workers workers) {
+    private static double[] discountedVariances(Panel genes, int dimensions, Workers workers) {
         double[] even = new double[genes.size()];
         Arrays.fill(even, 1);
-        DMatrixRMaj covariance = genes.weightedGram(blocks, even);
+        int[] all = IntStream.range(0, genes.size()).toArray();
+        DMatrixRMaj covariance = genes.weightedGram(all, even);
         // As many imagined white genes as there are samples keep a small panel's directions near equal.
         CommonOps_DDRM.addEquals(covariance, CommonOps_DDRM.identity(genes.width()));
         Spectrum directions = Spectrum.of(covariance);
@@ -79,32 +72,29 @@ final class Amplitude {
         GeneColumns.Basis weighting = new GeneColumns.Basis(DMatrixRMaj.wrap(weights.length, 1, weights));
         double[] sizes = new double[genes.size()];
         workers.forEach(
-                blocks,
-                block -> block.columns()
-                        .projectAndSquare(vectors)
+                GeneColumns.chunks(all),
+                rows -> GeneColumns.of(genes.values(), genes.width(), rows)
+                        .project(vectors)
+                        .square()
                         .project(weighting)
-                        .copyTo(sizes, block.rows()));
+                        .copyTo(sizes, rows));
         Arrays.setAll(sizes, gene -> sizes[gene] / genes.freedom()[gene]);
         return sizes;
     }
 
-    /**
-     * Takes the genes in a random order.
-     *
-     * @param byShapeAlone a mixture that knows nothing of the genes' variances
-     */
-    double[] scores(Mixture mixture, Mixture byShapeAlone, int[] order) {
-        double e = exponent(byShapeAlone);
+    /** Takes the genes in a random order. */
+    double[] scores(Mixture mixture, double e, int[] order, Workers workers) {
         // What the exponent or the prior already takes from the variance must not be taken again by the tilt.
-        double[] scores =
-                e == 1 || isModerated ? mixture.shares() : new VarianceTilt(mixture, covariate, order).shares(1 - e);
+        double[] scores = e == 1 || isModerated
+                ? mixture.shares(workers)
+                : new VarianceTilt(mixture, covariate, order).shares(1 - e, workers);
         Arrays.setAll(scores, gene -> scores[gene] * Math.pow(sizes[gene], e));
         return scores;
     }
 
-    private double exponent(Mixture mixture) {
-        double correlation =
-                Ranks.correlation(Ranks.of(mixture.shares()), varianceRanks) - CAUTION / Math.sqrt(sizes.length);
+    /** e, from a mixture that knows nothing of the genes' variances, and its shares. */
+    double exponent(Mixture mixture, double[] shares) {
+        double correlation = Ranks.correlation(Ranks.of(shares), varianceRanks) - CAUTION / Math.sqrt(sizes.length);
         double e = Math.clamp((correlation - WEAK) / (STRONG - WEAK), 0, 1);
         return isModerated && !isRhythm ? e * Math.clamp(2 - mixture.levelWeights()[0] / FEW_NOISE_GENES, 0, 1) : e;
     }

@@ -5,6 +5,7 @@ import java.util.Optional;
 import java.util.stream.IntStream;
 import org.kmrank.data.GeneScales;
 import org.kmrank.data.TimeCourse;
+import org.kmrank.engine.Workers;
 
 /**
  * Arrays that were not normalised shift all genes alike, which looks like a regulator that the whole genome follows. A
@@ -21,15 +22,16 @@ final class ArrayOffsets {
     private ArrayOffsets() {}
 
     /** The centred genes less each sample's median, if nearly all genes share those medians. */
-    static Optional<TimeCourse> remove(TimeCourse centred) {
+    static Optional<TimeCourse> remove(TimeCourse centred, Workers workers) {
         int n = centred.geneCount();
         if (n < FEWEST_GENES) {
             return Optional.empty();
         }
         int stride = Math.ceilDiv(n, ENOUGH_GENES);
         int[] genes = IntStream.range(0, n / stride).map(i -> i * stride).toArray();
-        double[] offsets = new double[centred.sampleCount()];
-        Arrays.setAll(offsets, sample -> median(centred, genes, sample));
+        double[] offsets = workers.mapIndices(centred.sampleCount(), sample -> median(centred, genes, sample)).stream()
+                .mapToDouble(Double::doubleValue)
+                .toArray();
         if (Arrays.stream(genes)
                         .filter(gene -> improves(centred.row(gene), offsets))
                         .count()

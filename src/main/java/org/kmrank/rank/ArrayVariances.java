@@ -8,6 +8,7 @@ import org.ejml.dense.row.CommonOps_DDRM;
 import org.kmrank.data.Sampling;
 import org.kmrank.data.TimeCourse;
 import org.kmrank.engine.cpu.GeneColumns;
+import org.kmrank.engine.cpu.Gram;
 
 /**
  * How noisy each array is: the variance, over genes, of what the other arrays can't predict of it. The residuals of a fit
@@ -26,12 +27,14 @@ final class ArrayVariances {
         int n = genes.geneCount();
         double[] variances = new double[genes.sampleCount()];
         Arrays.fill(variances, 1);
-        int[] arrays = IntStream.range(0, variances.length)
-                .filter(s -> 2
-                                * IntStream.range(0, n)
-                                        .filter(gene -> Double.isNaN(genes.value(gene, s)))
-                                        .count()
-                        < n)
+        int[] missing = new int[variances.length];
+        for (int cell = 0; cell < genes.values().length; cell++) {
+            if (Double.isNaN(genes.values()[cell])) {
+                missing[cell % missing.length]++;
+            }
+        }
+        int[] arrays = IntStream.range(0, missing.length)
+                .filter(s -> 2 * missing[s] < n)
                 .toArray();
         // With few times, only replicates tell a noisy array from a response at its time.
         Sampling sampling = genes.sampling();
@@ -67,32 +70,46 @@ final class ArrayVariances {
     private static double[] unpredicted(TimeCourse genes, int[] arrays) {
         int n = genes.geneCount();
         int S = arrays.length;
-        double[] values = new double[n * S];
-        for (int cell = 0; cell < values.length; cell++) {
-            double value = genes.value(cell / S, arrays[cell % S]);
-            values[cell] = Double.isNaN(value) ? 0 : value;
-        }
-        GeneColumns columns = GeneColumns.of(values, S, IntStream.range(0, n).toArray());
-        double[] even = new double[n];
-        Arrays.fill(even, 1.0 / n);
-        DMatrixRMaj L = GeneColumns.weightedGram(S, List.of(columns), List.of(even));
+        List<int[]> chunks = GeneColumns.chunks(IntStream.range(0, n).toArray());
+        List<GeneColumns> blocks =
+                chunks.stream().map(rows -> observed(genes, rows, arrays)).toList();
+        Gram gram = new Gram(S);
+        blocks.forEach(gram::add);
+        DMatrixRMaj L = gram.drain();
+        CommonOps_DDRM.divide(L, n);
         CommonOps_DDRM.add(L, UNKNOWN_MEAN);
         CommonOps_DDRM.addEquals(L, 1.0 / n, CommonOps_DDRM.identity(S));
         CommonOps_DDRM.invert(L);
-        GeneColumns residuals = columns.project(new GeneColumns.Basis(L));
-        double[] variances = new double[S];
-        for (int s = 0; s < S; s++) {
-            double squares = 0;
-            int seen = 0;
-            for (int gene = 0; gene < n; gene++) {
-                if (!Double.isNaN(genes.value(gene, arrays[s]))) {
-                    squares += residuals.get(s, gene) * residuals.get(s, gene);
-                    seen++;
+        GeneColumns.Basis basis = new GeneColumns.Basis(L);
+        double[] squares = new double[S];
+        int[] seen = new int[S];
+        for (int b = 0; b < blocks.size(); b++) {
+            GeneColumns residuals = blocks.get(b).project(basis).square();
+            int[] rows = chunks.get(b);
+            for (int gene = 0; gene < rows.length; gene++) {
+                for (int s = 0; s < S; s++) {
+                    if (!Double.isNaN(genes.value(rows[gene], arrays[s]))) {
+                        squares[s] += residuals.get(s, gene);
+                        seen[s]++;
+                    }
                 }
             }
-            // The floor serves data without noise.
-            variances[s] = squares / seen / (L.get(s, s) * L.get(s, s)) + 1.0 / n;
         }
-        return variances;
+        // The floor serves data without noise.
+        return IntStream.range(0, S)
+                .mapToDouble(s -> squares[s] / seen[s] / (L.get(s, s) * L.get(s, s)) + 1.0 / n)
+                .toArray();
+    }
+
+    /** Some genes on some arrays, with 0 for a missing cell. */
+    private static GeneColumns observed(TimeCourse genes, int[] rows, int[] arrays) {
+        GeneColumns block = new GeneColumns(arrays.length, rows.length);
+        for (int gene = 0; gene < rows.length; gene++) {
+            for (int s = 0; s < arrays.length; s++) {
+                double value = genes.value(rows[gene], arrays[s]);
+                block.set(s, gene, Double.isNaN(value) ? 0 : value);
+            }
+        }
+        return block;
     }
 }

@@ -1,15 +1,18 @@
 package org.kmrank.rank;
 
 import java.util.ArrayList;
+import java.util.Arrays;
 import java.util.List;
-import java.util.function.IntFunction;
+import java.util.function.IntPredicate;
 import java.util.stream.IntStream;
 import java.util.stream.Stream;
 import org.ejml.data.DMatrixRMaj;
 import org.ejml.dense.row.CommonOps_DDRM;
+import org.jspecify.annotations.Nullable;
 import org.kmrank.data.Sampling;
 import org.kmrank.data.TimeCourse;
 import org.kmrank.engine.Workers;
+import org.kmrank.engine.cpu.GeneColumns;
 
 /** Scores the genes of each fold of a split with kernels that were learned from the other folds. */
 final class CrossScoring {
@@ -21,8 +24,10 @@ final class CrossScoring {
      */
     record Result(double[] scores, double[] logFactors, double[] nullLogFactors) {}
 
+    private static final int LEARNED_KINDS = 3;
     private static final int FEWEST_NULLS = 2000;
     private static final int ENOUGH_NULLS = 10_000;
+    private static final int GENES_OF_A_TASK = 8 * GeneColumns.WIDTH;
 
     private final Sampling sampling;
     private final Workers workers;
@@ -31,7 +36,7 @@ final class CrossScoring {
     private final DMatrixRMaj whitening;
     private final DMatrixRMaj brief;
     /** Projects on the courses over time, so leaves out whatever tells replicates apart, such as a batch. */
-    private final DMatrixRMaj overTime;
+    private final @Nullable DMatrixRMaj overTime;
 
     private final VariancePrior prior;
     private final Panel genes;
@@ -62,9 +67,11 @@ final class CrossScoring {
         int removed = sampling.sampleCount() - dimensions;
         whitening = noise.whitening(free.toMatrix());
         brief = whiten(Shapes.brief(sampling)).normalised().toMatrix();
-        overTime = whiten(CommonOps_DDRM.identity(sampling.timeCount()))
-                .map(_ -> 1)
-                .toMatrix();
+        overTime = sampling.isReplicated()
+                ? whiten(CommonOps_DDRM.identity(sampling.timeCount()))
+                        .map(_ -> 1)
+                        .toMatrix()
+                : null;
         prior = VariancePrior.of(tamed);
         genes = Panel.of(tamed, whitening, removed, workers);
 
@@ -73,18 +80,15 @@ final class CrossScoring {
                 .map(i -> first.order()[i % n])
                 .toArray();
         TimeCourse shuffled = Shuffles.inTime(centred, sources, Streams.NULL_GENES.random(settings.seed()));
-        nulls = Panel.of(Taming.apply(shuffled), free.toMatrix(), removed, workers);
+        nulls = Panel.of(Taming.apply(shuffled, workers), free.toMatrix(), removed, workers);
 
-        List<List<Kernel>> shapes =
-                List.of(workers.map(Shapes.of(sampling, settings.period()), K -> new Kernel(whiten(K), dimensions)));
-        List<List<Panel.Block>> all = List.of(genes.blocks(IntStream.range(0, n).toArray()));
-        amplitude = new Amplitude(
-                genes, all.getFirst(), dimensions, prior.freedom() > 0, settings.period() != null, workers);
-        ofShapes = weigh(genes, all, shapes, VariancePrior.NONE);
-        ofShapesWithPrior = prior.freedom() == 0 ? ofShapes : weigh(genes, all, shapes, prior);
-        ofShapesForNulls = weigh(
-                nulls, List.of(nulls.blocks(IntStream.range(0, sources.length).toArray())), shapes, VariancePrior.NONE);
-        smoothness = Mixture.of(ofShapesWithPrior, first.order(), workers).shares();
+        List<Kernel> shapes =
+                workers.map(Shapes.of(sampling, settings.period()), K -> new Kernel(whiten(K), dimensions));
+        amplitude = new Amplitude(genes, dimensions, prior.freedom() > 0, settings.period() != null, workers);
+        ofShapes = weighAll(genes, shapes, VariancePrior.NONE);
+        ofShapesWithPrior = prior.freedom() == 0 ? ofShapes : weighAll(genes, shapes, prior);
+        ofShapesForNulls = weighAll(nulls, shapes, VariancePrior.NONE);
+        smoothness = Mixture.of(ofShapesWithPrior, first.order(), workers).shares(workers);
     }
 
     int nullCount() {
@@ -96,7 +100,11 @@ final class CrossScoring {
         if (!learnsKernels) {
             Mixture byShape = Mixture.of(ofShapes, split.order(), workers);
             Mixture moderated = prior.freedom() == 0 ? byShape : Mixture.of(ofShapesWithPrior, split.order(), workers);
-            return result(split, moderated, byShape, ofShapes, ofShapesForNulls);
+            double e = amplitude.exponent(byShape, byShape.shares(workers));
+            return new Result(
+                    amplitude.scores(moderated, e, split.order(), workers),
+                    overall(ofShapes),
+                    overall(ofShapesForNulls));
         }
         int[] foldOf = new int[genes.size()];
         for (int p = 0; p < split.partitions().size(); p++) {
@@ -104,52 +112,48 @@ final class CrossScoring {
                 foldOf[row] = p % DefaultScoring.FOLDS;
             }
         }
-        int folds = signals.size();
-        List<List<Panel.Block>> blocks = forEachFold(
-                folds,
-                fold -> genes.blocks(IntStream.range(0, foldOf.length)
-                        .filter(row -> foldOf[row] == fold)
-                        .toArray()));
-        List<List<Panel.Block>> nullBlocks = forEachFold(
-                folds,
-                fold -> nulls.blocks(IntStream.range(0, sources.length)
-                        .filter(i -> foldOf[sources[i]] == fold)
-                        .toArray()));
-        List<Kernel> fitted = forEachFold(
-                folds,
+        List<int[]> folds = workers.mapIndices(signals.size(), fold -> where(genes.size(), row -> foldOf[row] == fold));
+        List<int[]> nullFolds =
+                workers.mapIndices(signals.size(), fold -> where(nulls.size(), i -> foldOf[sources[i]] == fold));
+        List<Kernel> fitted = workers.mapIndices(
+                signals.size(),
                 fold -> new Kernel(
                         whiten(FittedSignal.sum(without(signals, fold), sampling.timeCount())
                                 .regulated()),
                         dimensions));
 
-        List<List<Kernel>> firstKernels = learn(fitted, blocks, smoothness);
-        List<Evidence> first = join(ofShapes, weigh(genes, blocks, firstKernels, VariancePrior.NONE));
-        List<Evidence> ofNulls = join(ofShapesForNulls, weigh(nulls, nullBlocks, firstKernels, VariancePrior.NONE));
+        List<List<Kernel>> kernels = learn(fitted, folds, smoothness);
+        List<Evidence> learned = blank(genes, LEARNED_KINDS);
+        weigh(genes, folds, kernels, VariancePrior.NONE, learned);
+        List<Evidence> learnedForNulls = blank(nulls, LEARNED_KINDS);
+        weigh(nulls, nullFolds, kernels, VariancePrior.NONE, learnedForNulls);
+        double[] logFactors = overall(join(ofShapes, learned));
+        double[] nullLogFactors = overall(join(ofShapesForNulls, learnedForNulls));
+        Mixture byShape = Mixture.of(join(ofShapes, learned), split.order(), workers);
+        double[] shares = byShape.shares(workers);
+        double e = amplitude.exponent(byShape, shares);
 
         // Knowing better which genes are regulated gives better kernels. A gene has a faint say in these, through the
-        // weights of the others, so they serve the score and never the p-value.
-        Mixture byShape = Mixture.of(first, split.order(), workers);
-        List<List<Kernel>> secondKernels = learn(fitted, blocks, byShape.shares());
-        List<Evidence> second = join(ofShapesWithPrior, weigh(genes, blocks, secondKernels, prior));
-        return result(split, Mixture.of(second, split.order(), workers), byShape, first, ofNulls);
-    }
-
-    private Result result(Split split, Mixture forScore, Mixture byShape, List<Evidence> forP, List<Evidence> ofNulls) {
-        return new Result(
-                amplitude.scores(forScore, byShape, split.order()),
-                overall(forP, genes.size()),
-                overall(ofNulls, nulls.size()));
+        // weights of the others, so they serve the score and never the p-value. The fitted one changes only with a
+        // prior.
+        int kept = prior.freedom() == 0 ? 1 : 0;
+        List<List<Kernel>> better = learn(fitted, folds, shares).stream()
+                .map(ofFold -> ofFold.subList(kept, LEARNED_KINDS))
+                .toList();
+        weigh(genes, folds, better, prior, learned.subList(kept, LEARNED_KINDS));
+        Mixture forScore = Mixture.of(join(ofShapesWithPrior, learned), split.order(), workers);
+        return new Result(amplitude.scores(forScore, e, split.order(), workers), logFactors, nullLogFactors);
     }
 
     /** For each fold: the others' fitted regulators, the covariance of their regulated genes, and that with some latitude. */
-    private List<List<Kernel>> learn(List<Kernel> fitted, List<List<Panel.Block>> blocks, double[] weights) {
-        List<DMatrixRMaj> grams = workers.map(blocks, ofFold -> genes.weightedGram(ofFold, weights));
-        return forEachFold(blocks.size(), fold -> {
+    private List<List<Kernel>> learn(List<Kernel> fitted, List<int[]> folds, double[] weights) {
+        List<DMatrixRMaj> grams = workers.map(folds, fold -> genes.weightedGram(fold, weights));
+        return workers.mapIndices(folds.size(), fold -> {
             DMatrixRMaj others = grams.getFirst().createLike();
             without(grams, fold).forEach(gram -> CommonOps_DDRM.addEquals(others, gram));
             Spectrum spectrum = Spectrum.of(others);
             // Noise adds the same to every eigenvalue, and most directions hold nothing else.
-            Spectrum shared = sampling.isReplicated()
+            Spectrum shared = overTime != null
                     ? Spectrum.of(CommonOps_DDRM.mult(CommonOps_DDRM.mult(overTime, others, null), overTime, null))
                     : spectrum;
             Spectrum excess = shared.above(Math.max(0, spectrum.values()[dimensions / 2]));
@@ -161,40 +165,45 @@ final class CrossScoring {
         });
     }
 
-    /** Each fold's blocks under its own kernels, of which all folds have the same kinds. */
-    private List<Evidence> weigh(
-            Panel panel, List<List<Panel.Block>> blocks, List<List<Kernel>> kernels, VariancePrior noisePrior) {
-        List<Evidence> kinds =
-                kernels.getFirst().stream().map(_ -> new Evidence(panel.size())).toList();
-        List<Runnable> tasks = new ArrayList<>();
-        for (int fold = 0; fold < blocks.size(); fold++) {
-            List<Kernel> ofFold = kernels.get(fold);
-            for (Panel.Block block : blocks.get(fold)) {
-                tasks.add(() -> {
-                    for (int k = 0; k < kinds.size(); k++) {
-                        ofFold.get(k).weigh(panel, block, noisePrior, kinds.get(k));
-                    }
-                });
-            }
-        }
-        workers.forEach(tasks, Runnable::run);
+    private List<Evidence> weighAll(Panel panel, List<Kernel> kernels, VariancePrior noisePrior) {
+        List<Evidence> kinds = blank(panel, kernels.size());
+        weigh(panel, List.of(where(panel.size(), _ -> true)), List.of(kernels), noisePrior, kinds);
         return kinds;
     }
 
-    private double[] overall(List<Evidence> kinds, int count) {
-        double[] logFactors = new double[count];
-        workers.forEachIndex(count, gene -> logFactors[gene] = Evidence.overall(kinds, gene));
+    /** Each fold under its own kernels, of which all folds have the same kinds. */
+    private void weigh(
+            Panel panel, List<int[]> folds, List<List<Kernel>> kernels, VariancePrior noisePrior, List<Evidence> out) {
+        List<Runnable> tasks = new ArrayList<>();
+        for (int fold = 0; fold < folds.size(); fold++) {
+            List<Kernel> ofFold = kernels.get(fold);
+            int[] rows = folds.get(fold);
+            for (int from = 0; from < rows.length; from += GENES_OF_A_TASK) {
+                int[] some = Arrays.copyOfRange(rows, from, Math.min(rows.length, from + GENES_OF_A_TASK));
+                tasks.add(() -> Kernel.weigh(ofFold, panel, some, noisePrior, out));
+            }
+        }
+        workers.forEach(tasks, Runnable::run);
+    }
+
+    private double[] overall(List<Evidence> kinds) {
+        double[] logFactors = new double[kinds.getFirst().size()];
+        workers.forEachIndex(logFactors.length, gene -> logFactors[gene] = Evidence.overall(kinds, gene));
         return logFactors;
+    }
+
+    private static List<Evidence> blank(Panel panel, int kinds) {
+        return Stream.generate(() -> new Evidence(panel.size())).limit(kinds).toList();
+    }
+
+    private static int[] where(int count, IntPredicate holds) {
+        return IntStream.range(0, count).filter(holds).toArray();
     }
 
     /** W K W, for a covariance K between times. */
     private Spectrum whiten(DMatrixRMaj K) {
         DMatrixRMaj half = CommonOps_DDRM.mult(whitening, Kernel.overSamples(K, sampling), null);
         return Spectrum.of(CommonOps_DDRM.mult(half, whitening, null)).above(0);
-    }
-
-    private <R> List<R> forEachFold(int folds, IntFunction<R> work) {
-        return workers.map(IntStream.range(0, folds).boxed().toList(), work::apply);
     }
 
     private static <T> List<T> without(List<T> all, int index) {

@@ -19,6 +19,11 @@ final class DefaultScoring implements Scoring {
     /** The partitions of a split are dealt into so many folds, and each fold is scored by the others. */
     static final int FOLDS = 5;
 
+    /** So many splits are scored side by side, to fill each other's serial stretches, if a tenth of the heap holds them. */
+    private static final int MOST_AT_ONCE = 8;
+
+    private static final long BYTES_OF_A_GENE_IN_A_SPLIT = 400;
+
     private final TimeCourse centred;
     private final boolean hadOffsets;
     private final TimeCourse tamed;
@@ -30,13 +35,13 @@ final class DefaultScoring implements Scoring {
     /** For each split, what each fold's fits found. */
     private final List<List<FittedSignal>> signals;
 
-    DefaultScoring(TimeCourse genes, RankSettings settings) {
-        Optional<TimeCourse> levelled = ArrayOffsets.remove(genes);
+    DefaultScoring(TimeCourse genes, RankSettings settings, Workers workers) {
+        Optional<TimeCourse> levelled = ArrayOffsets.remove(genes, workers);
         hadOffsets = levelled.isPresent();
         centred = levelled.orElse(genes);
         this.settings = settings;
         clock = Clock.of(centred.sampling());
-        tamed = Taming.apply(centred);
+        tamed = Taming.apply(centred, workers);
         standardised = clock.retime(GeneScales.of(tamed).standardise(tamed));
         splits = Split.draw(centred.geneCount(), FOLDS, settings);
         fits = new PartitionedFits(standardised, standardised, splits, settings);
@@ -79,12 +84,17 @@ final class DefaultScoring implements Scoring {
         double[] score = new double[n];
         double[] logFactors = new double[n];
         double[] nullLogFactors = new double[scoring.nullCount()];
-        for (Split split : splits) {
-            CrossScoring.Result result = scoring.score(split, signals.get(split.index()));
-            addShare(result.scores(), score);
-            addShare(result.logFactors(), logFactors);
-            addShare(result.nullLogFactors(), nullLogFactors);
-            afterEachSplit.run();
+        int atOnce =
+                Math.clamp(Runtime.getRuntime().maxMemory() / 10 / (n * BYTES_OF_A_GENE_IN_A_SPLIT), 1, MOST_AT_ONCE);
+        for (int from = 0; from < splits.size(); from += atOnce) {
+            for (CrossScoring.Result result : workers.map(
+                    splits.subList(from, Math.min(splits.size(), from + atOnce)),
+                    split -> scoring.score(split, signals.get(split.index())))) {
+                addShare(result.scores(), score);
+                addShare(result.logFactors(), logFactors);
+                addShare(result.nullLogFactors(), nullLogFactors);
+                afterEachSplit.run();
+            }
         }
         List<Regulator> artefacts = Regulators.ofArtefacts(noise, clock);
         return new Scores(

@@ -44,7 +44,7 @@ public final class FittedCurves {
         Arrays.fill(levels, Double.NaN);
         Arrays.fill(logEvidence, Double.NEGATIVE_INFINITY);
 
-        List<Block> blocks = workers.map(Panel.chunks(series.usableRows()), this::centre);
+        List<Block> blocks = workers.map(GeneColumns.chunks(series.usableRows()), this::centre);
         for (CurvePrior.Component component : prior.components()) {
             CurveSmoother smoother = new CurveSmoother(
                     component, prior.artefacts(), series.course().sampling());

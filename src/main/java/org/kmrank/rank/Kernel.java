@@ -1,5 +1,6 @@
 package org.kmrank.rank;
 
+import java.util.List;
 import org.ejml.data.DMatrixRMaj;
 import org.kmrank.data.Sampling;
 import org.kmrank.engine.cpu.GeneColumns;
@@ -56,23 +57,52 @@ final class Kernel {
         return expanded;
     }
 
-    /** Weighs a block of a panel's genes. The prior adds its own degrees of freedom and squares to each gene's. */
-    void weigh(Panel panel, Panel.Block block, VariancePrior prior, Evidence out) {
-        GeneColumns filtered = block.columns().projectAndSquare(eigenvectors).project(filters);
-        double priorSquares = prior.freedom() * prior.variance();
-        int[] rows = block.rows();
-        for (int level = 0; level < LEVELS; level++) {
-            double[] logFactors = out.logFactors()[level];
-            double[] shares = out.shares()[level];
-            for (int gene = 0; gene < rows.length; gene++) {
-                int row = rows[gene];
-                double squares = panel.squares()[row];
-                double d = panel.freedom()[row] + prior.freedom();
-                double q = squares + priorSquares - filtered.get(level, gene);
-                logFactors[row] = -(logDeterminants[level] + d * Math.log(q / (squares + priorSquares))) / 2;
-                double signal = filtered.get(LEVELS + level, gene) + q / d * filterSums[level];
-                shares[row] = signal / (signal + q / d * panel.freedom()[row]);
+    /**
+     * Weighs some genes of a panel under each kernel, for the evidence at the same place. The prior adds its own degrees of
+     * freedom and squares to each gene's.
+     */
+    static void weigh(List<Kernel> kernels, Panel panel, int[] genes, VariancePrior prior, List<Evidence> out) {
+        GeneColumns forValues = panel.room();
+        GeneColumns forSquares = panel.room();
+        GeneColumns forFiltered = new GeneColumns(2 * LEVELS, GeneColumns.WIDTH);
+        for (int[] rows : GeneColumns.chunks(genes)) {
+            GeneColumns x = forValues.load(panel.values(), rows);
+            for (int k = 0; k < kernels.size(); k++) {
+                Kernel kernel = kernels.get(k);
+                GeneColumns w = x.project(kernel.eigenvectors, forSquares).square();
+                kernel.weighBlock(w.project(kernel.filters, forFiltered), panel, rows, prior, out.get(k));
             }
+        }
+    }
+
+    private void weighBlock(GeneColumns filtered, Panel panel, int[] rows, VariancePrior prior, Evidence out) {
+        double priorSquares = prior.freedom() * prior.variance();
+        double[] logFactors = new double[LEVELS];
+        double[] shares = new double[LEVELS];
+        for (int gene = 0; gene < rows.length; gene++) {
+            double freedom = panel.freedom()[rows[gene]];
+            double squares = panel.squares()[rows[gene]] + priorSquares;
+            weighGene(filtered, gene, squares, freedom, freedom + prior.freedom(), logFactors, shares);
+            out.set(rows[gene], logFactors, shares);
+        }
+    }
+
+    private void weighGene(
+            GeneColumns filtered,
+            int gene,
+            double squares,
+            double freedom,
+            double d,
+            double[] logFactors,
+            double[] shares) {
+        double perSquares = 1 / squares;
+        double perFreedom = 1 / d;
+        for (int level = 0; level < LEVELS; level++) {
+            double q = squares - filtered.get(level, gene);
+            logFactors[level] = -(logDeterminants[level] + d * Math.log(q * perSquares)) / 2;
+            double noise = q * perFreedom;
+            double signal = filtered.get(LEVELS + level, gene) + noise * filterSums[level];
+            shares[level] = signal / (signal + noise * freedom);
         }
     }
 }

@@ -4,17 +4,16 @@ import static org.kmrank.rank.Kernel.LEVELS;
 
 import java.util.Arrays;
 import java.util.List;
-import java.util.stream.IntStream;
 import org.kmrank.engine.Workers;
+import org.kmrank.engine.cpu.GeneColumns;
+import org.kmrank.engine.cpu.MixtureStep;
 
 /**
  * Each gene is white noise, or follows one kernel at one level. How common each is, is learned from the genes by EM.
  *
- * @param mass for each gene and level, with noise as level 0: prior weight times likelihood, up to the gene's own factor
- * @param shareMass the same, times the expected share of signal
- * @param levelWeights the prior weight of each level
+ * @param weights of noise, and then of each kind at each level
  */
-record Mixture(double[] mass, double[] shareMass, double[] levelWeights) {
+record Mixture(List<Evidence> kinds, double[] weights) {
     static final int WIDTH = LEVELS + 1;
 
     /** So many random genes tell the weights well enough, and keep their cost from growing with the genome. */
@@ -28,101 +27,92 @@ record Mixture(double[] mass, double[] shareMass, double[] levelWeights) {
 
     /** Takes the genes in a random order. */
     static Mixture of(List<Evidence> kinds, int[] order, Workers workers) {
-        double[] weights = learnWeights(kinds, Arrays.copyOf(order, Math.min(order.length, ENOUGH_GENES)));
-        Mixture mixture =
-                new Mixture(new double[order.length * WIDTH], new double[order.length * WIDTH], new double[WIDTH]);
-        for (int c = 0; c < weights.length; c++) {
-            mixture.levelWeights[c == 0 ? 0 : 1 + (c - 1) % LEVELS] += weights[c];
-        }
-        workers.forEachIndex(order.length, gene -> mixture.add(kinds, weights, gene));
-        return mixture;
+        return new Mixture(
+                kinds, learnWeights(kinds, Arrays.copyOf(order, Math.min(order.length, ENOUGH_GENES)), workers));
     }
 
-    private void add(List<Evidence> kinds, double[] weights, int gene) {
-        double peak = Evidence.peak(kinds, gene);
-        mass[gene * WIDTH] = weights[0] * Math.exp(-peak);
+    /**
+     * A gene's posterior, up to a factor, for noise and then each level.
+     *
+     * @param shareMass the same times the expected share of signal
+     */
+    record Posterior(double[] mass, double[] shareMass) {
+        /** The gene's share when the prior weight of each level is multiplied by a factor. */
+        double share(double[] factors) {
+            double total = 0;
+            double share = 0;
+            for (int level = 0; level < WIDTH; level++) {
+                total += factors[level] * mass[level];
+                share += factors[level] * shareMass[level];
+            }
+            return share / total;
+        }
+    }
+
+    Posterior posterior(int gene) {
+        double[] mass = new double[WIDTH];
+        double[] shareMass = new double[WIDTH];
+        double peak = Evidence.peak(kinds, gene, 0);
+        mass[0] = weights[0] * Evidence.ratio(0, peak);
         for (int k = 0; k < kinds.size(); k++) {
             Evidence kind = kinds.get(k);
+            double scale = Evidence.ratio(kind.peak(gene), peak);
             for (int level = 0; level < LEVELS; level++) {
-                double term = weights[1 + k * LEVELS + level] * Math.exp(kind.logFactors()[level][gene] - peak);
-                mass[gene * WIDTH + 1 + level] += term;
-                shareMass[gene * WIDTH + 1 + level] += term * kind.shares()[level][gene];
+                double term = weights[1 + k * LEVELS + level] * scale * kind.relativeFactor(gene, level);
+                mass[1 + level] += term;
+                shareMass[1 + level] += term * kind.share(gene, level);
             }
         }
+        return new Posterior(mass, shareMass);
     }
 
-    private static double[] learnWeights(List<Evidence> kinds, int[] genes) {
-        double[][] likelihoods = new double[1 + kinds.size() * LEVELS][genes.length];
-        for (int i = 0; i < genes.length; i++) {
-            double peak = Evidence.peak(kinds, genes[i]);
-            likelihoods[0][i] = Math.exp(-peak);
-            for (int c = 1; c < likelihoods.length; c++) {
-                // The floor keeps subnormal numbers, which are slow, out of the iterations.
-                likelihoods[c][i] = Math.exp(
-                        Math.max(-300, kinds.get((c - 1) / LEVELS).logFactors()[(c - 1) % LEVELS][genes[i]] - peak));
-            }
+    /** The prior weight of noise and of each level. */
+    double[] levelWeights() {
+        double[] sums = new double[WIDTH];
+        for (int c = 0; c < weights.length; c++) {
+            sums[c == 0 ? 0 : 1 + (c - 1) % LEVELS] += weights[c];
         }
-        double[] weights = new double[likelihoods.length];
+        return sums;
+    }
+
+    private static double[] learnWeights(List<Evidence> kinds, int[] genes, Workers workers) {
+        double[] weights = new double[1 + kinds.size() * LEVELS];
+        MixtureStep step = new MixtureStep(
+                workers.map(GeneColumns.chunks(genes), chunk -> likelihoods(kinds, chunk)), weights.length);
         Arrays.fill(weights, 1.0 / weights.length);
-        double[] totals = new double[genes.length];
         double imagined = PRIOR_NOISE + PRIOR_SIGNAL * (weights.length - 1);
         for (int iteration = 0; iteration < ITERATIONS; iteration++) {
-            Arrays.fill(totals, 0);
-            for (int c = 0; c < weights.length; c++) {
-                addScaled(weights[c], likelihoods[c], totals);
-            }
-            invert(totals);
-            for (int c = 0; c < weights.length; c++) {
-                double count = weights[c] * dot(likelihoods[c], totals) + (c == 0 ? PRIOR_NOISE : PRIOR_SIGNAL);
-                weights[c] = count / (genes.length + imagined);
-            }
+            double[] counts = step.expectedCounts(weights);
+            Arrays.setAll(
+                    weights, c -> (counts[c] + (c == 0 ? PRIOR_NOISE : PRIOR_SIGNAL)) / (genes.length + imagined));
         }
         return weights;
     }
 
-    private static void addScaled(double alpha, double[] x, double[] y) {
-        for (int i = 0; i < y.length; i++) {
-            y[i] += alpha * x[i];
+    /** A row for noise, and one for each kind and level, each gene on its own scale. */
+    private static GeneColumns likelihoods(List<Evidence> kinds, int[] genes) {
+        GeneColumns block = new GeneColumns(1 + kinds.size() * LEVELS, genes.length);
+        for (int i = 0; i < genes.length; i++) {
+            double peak = Evidence.peak(kinds, genes[i], 0);
+            block.set(0, i, Evidence.ratio(0, peak));
+            for (int k = 0; k < kinds.size(); k++) {
+                Evidence kind = kinds.get(k);
+                double scale = Evidence.ratio(kind.peak(genes[i]), peak);
+                for (int level = 0; level < LEVELS; level++) {
+                    block.set(1 + k * LEVELS + level, i, scale * kind.relativeFactor(genes[i], level));
+                }
+            }
         }
-    }
-
-    private static void invert(double[] x) {
-        for (int i = 0; i < x.length; i++) {
-            x[i] = 1 / x[i];
-        }
-    }
-
-    private static double dot(double[] x, double[] y) {
-        double sum = 0;
-        int i = 0;
-        for (; i + 3 < x.length; i += 4) {
-            sum += (x[i] * y[i] + x[i + 1] * y[i + 1]) + (x[i + 2] * y[i + 2] + x[i + 3] * y[i + 3]);
-        }
-        for (; i < x.length; i++) {
-            sum += x[i] * y[i];
-        }
-        return sum;
-    }
-
-    int size() {
-        return mass.length / WIDTH;
+        return block;
     }
 
     /** Each gene's posterior expected share of signal. */
-    double[] shares() {
+    double[] shares(Workers workers) {
         double[] even = new double[WIDTH];
         Arrays.fill(even, 1);
-        return IntStream.range(0, size()).mapToDouble(gene -> share(gene, even)).toArray();
-    }
-
-    /** A gene's share when the prior weight of each level is multiplied by a factor. */
-    double share(int gene, double[] factors) {
-        double total = 0;
-        double share = 0;
-        for (int level = 0; level < WIDTH; level++) {
-            total += factors[level] * mass[gene * WIDTH + level];
-            share += factors[level] * shareMass[gene * WIDTH + level];
-        }
-        return share / total;
+        double[] shares = new double[kinds.getFirst().size()];
+        workers.forEachIndex(
+                shares.length, gene -> shares[gene] = posterior(gene).share(even));
+        return shares;
     }
 }

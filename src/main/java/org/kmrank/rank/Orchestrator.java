@@ -112,9 +112,7 @@ record Orchestrator(Backend backend, Workers workers, Monitor monitor) {
             firstJob[o + 1] = jobs.size();
         }
         List<Fit> fits = workspace.fit(jobs, settings);
-        workers.map(
-                        IntStream.range(0, orders.size()).boxed().toList(),
-                        o -> orders.get(o).digest.apply(fits.subList(firstJob[o], firstJob[o + 1])))
+        workers.mapIndices(orders.size(), o -> orders.get(o).digest.apply(fits.subList(firstJob[o], firstJob[o + 1])))
                 .forEach(Runnable::run);
     }
 

@@ -1,13 +1,11 @@
 package org.kmrank.rank;
 
-import java.util.ArrayList;
-import java.util.Arrays;
-import java.util.List;
 import java.util.stream.IntStream;
 import org.ejml.data.DMatrixRMaj;
 import org.kmrank.data.TimeCourse;
 import org.kmrank.engine.Workers;
 import org.kmrank.engine.cpu.GeneColumns;
+import org.kmrank.engine.cpu.Gram;
 
 /**
  * Genes as the score sees them: no cell missing, and mapped so that an unregulated gene is white noise.
@@ -17,8 +15,8 @@ import org.kmrank.engine.cpu.GeneColumns;
  * @param freedom each gene's observed cells, less the directions that the mapping removed
  */
 record Panel(int width, double[] values, double[] squares, double[] freedom) {
-    /** Some rows of a panel, ready for products. */
-    record Block(int[] rows, GeneColumns columns) {}
+    /** A gene that lies wholly in a removed direction is left as this much noise, not as rounding error. */
+    private static final double FAINT = 1e-12;
 
     /** Maps centred genes by a symmetric matrix that removes so many directions. */
     static Panel of(TimeCourse centred, DMatrixRMaj mapping, int removed, Workers workers) {
@@ -26,23 +24,25 @@ record Panel(int width, double[] values, double[] squares, double[] freedom) {
         int width = centred.sampleCount();
         Panel panel = new Panel(width, centred.values().clone(), new double[n], new double[n]);
         GeneColumns.Basis basis = new GeneColumns.Basis(mapping);
-        workers.forEach(chunks(IntStream.range(0, n).toArray()), rows -> {
+        workers.forEach(GeneColumns.chunks(IntStream.range(0, n).toArray()), rows -> {
             for (int row : rows) {
                 panel.freedom[row] = Math.max(1, fillGaps(panel.values, row * width, width) - removed);
             }
             GeneColumns.of(panel.values, width, rows).project(basis).copyTo(panel.values, rows);
             for (int row : rows) {
-                double before = 0;
-                for (int cell = row * width; cell < (row + 1) * width; cell++) {
-                    panel.squares[row] += panel.values[cell] * panel.values[cell];
-                    before +=
-                            Double.isNaN(centred.values()[cell]) ? 0 : centred.values()[cell] * centred.values()[cell];
-                }
-                // A gene that lies wholly in a removed direction is left as faint noise, not as rounding error.
-                panel.squares[row] += 1e-12 * before;
+                panel.squares[row] = sumOfSquares(panel.values, row * width, width)
+                        + FAINT * sumOfSquares(centred.values(), row * width, width);
             }
         });
         return panel;
+    }
+
+    private static double sumOfSquares(double[] x, int from, int count) {
+        double sum = 0;
+        for (int cell = from; cell < from + count; cell++) {
+            sum += Double.isNaN(x[cell]) ? 0 : x[cell] * x[cell];
+        }
+        return sum;
     }
 
     /**
@@ -82,29 +82,22 @@ record Panel(int width, double[] values, double[] squares, double[] freedom) {
         return squares[gene] / freedom[gene];
     }
 
-    List<Block> blocks(int[] rows) {
-        return chunks(rows).stream()
-                .map(chunk -> new Block(chunk, GeneColumns.of(values, width, chunk)))
-                .toList();
+    /** Room for a block of this panel's genes, or for as many figures of each. */
+    GeneColumns room() {
+        return new GeneColumns(width, GeneColumns.WIDTH);
     }
 
-    /** The sum of weight x x' / |x|^2 over the genes x of the blocks. */
-    DMatrixRMaj weightedGram(List<Block> blocks, double[] weights) {
-        return GeneColumns.weightedGram(
-                width,
-                blocks.stream().map(Block::columns).toList(),
-                blocks.stream()
-                        .map(block -> Arrays.stream(block.rows)
-                                .mapToDouble(row -> weights[row] / squares[row])
-                                .toArray())
-                        .toList());
-    }
-
-    static List<int[]> chunks(int[] rows) {
-        List<int[]> chunks = new ArrayList<>();
-        for (int from = 0; from < rows.length; from += GeneColumns.BEST_WIDTH) {
-            chunks.add(Arrays.copyOfRange(rows, from, Math.min(rows.length, from + GeneColumns.BEST_WIDTH)));
+    /** The sum of weight x x' / |x|^2 over some genes x. */
+    DMatrixRMaj weightedGram(int[] genes, double[] weights) {
+        Gram gram = new Gram(width);
+        GeneColumns room = room();
+        double[] ofBlock = new double[GeneColumns.WIDTH];
+        for (int[] rows : GeneColumns.chunks(genes)) {
+            for (int gene = 0; gene < rows.length; gene++) {
+                ofBlock[gene] = weights[rows[gene]] / squares[rows[gene]];
+            }
+            gram.add(room.load(values, rows), ofBlock);
         }
-        return chunks;
+        return gram.drain();
     }
 }

@@ -5,7 +5,9 @@ import java.util.Arrays;
 import java.util.Collections;
 import java.util.IdentityHashMap;
 import java.util.List;
+import java.util.Objects;
 import java.util.concurrent.atomic.AtomicInteger;
+import java.util.function.UnaryOperator;
 import java.util.stream.Stream;
 import org.kmrank.data.Experiment;
 import org.kmrank.data.GeneScales;
@@ -79,22 +81,20 @@ public final class Ranker {
 
     private List<Scoring> fitAll(List<Request> requests) {
         // Requests that differ only in their settings share one copy of the data.
-        IdentityHashMap<TimeCourse, TimeCourse> centred = new IdentityHashMap<>();
-        IdentityHashMap<TimeCourse, TimeCourse> standardised = new IdentityHashMap<>();
-        List<Scoring> scorings = new ArrayList<>();
-        for (Request request : requests) {
-            TimeCourse genes = centred.computeIfAbsent(
-                    request.course, course -> GeneScales.of(course).centre(course));
-            scorings.add(
-                    request.settings.method() == Method.PAPER
-                            ? PaperScoring.of(
-                                    genes,
-                                    standardised.computeIfAbsent(
-                                            genes,
-                                            course -> GeneScales.of(course).standardise(course)),
-                                    request.settings)
-                            : new DefaultScoring(genes, request.settings));
-        }
+        IdentityHashMap<TimeCourse, TimeCourse> centred = onceForEach(
+                requests.stream().map(Request::course),
+                course -> GeneScales.of(course).centre(course));
+        IdentityHashMap<TimeCourse, TimeCourse> standardised = onceForEach(
+                requests.stream()
+                        .filter(request -> request.settings.method() == Method.PAPER)
+                        .map(request -> centred.get(request.course)),
+                course -> GeneScales.of(course).standardise(course));
+        List<Scoring> scorings = orchestrator.workers().map(requests, request -> {
+            TimeCourse genes = Objects.requireNonNull(centred.get(request.course));
+            return request.settings.method() == Method.PAPER
+                    ? PaperScoring.of(genes, Objects.requireNonNull(standardised.get(genes)), request.settings)
+                    : new DefaultScoring(genes, request.settings, orchestrator.workers());
+        });
         List<double[]> hankelValues = orchestrator.hankelValues(scorings.stream()
                 .flatMap(scoring -> scoring.fits().queries().stream())
                 .toList());
@@ -107,6 +107,18 @@ public final class Ranker {
         }
         orchestrator.fit("fitting", orders, requests.getFirst().settings.fit());
         return scorings;
+    }
+
+    private IdentityHashMap<TimeCourse, TimeCourse> onceForEach(
+            Stream<TimeCourse> courses, UnaryOperator<TimeCourse> work) {
+        IdentityHashMap<TimeCourse, TimeCourse> results = new IdentityHashMap<>();
+        courses.forEach(course -> results.put(course, course));
+        List<TimeCourse> distinct = List.copyOf(results.keySet());
+        List<TimeCourse> done = orchestrator.workers().map(distinct, work);
+        for (int i = 0; i < distinct.size(); i++) {
+            results.put(distinct.get(i), done.get(i));
+        }
+        return results;
     }
 
     private SeriesRanking rank(Series series, RankSettings settings) {

@@ -2,6 +2,7 @@ package org.kmrank.rank;
 
 import java.util.Arrays;
 import org.kmrank.data.TimeCourse;
+import org.kmrank.engine.Workers;
 
 /**
  * Keeps single wild cells from deciding a rank: each cell is pulled to within three robust deviations of the median of
@@ -17,26 +18,28 @@ final class Taming {
     private Taming() {}
 
     /** The tamed genes, centred. */
-    static TimeCourse apply(TimeCourse course) {
+    static TimeCourse apply(TimeCourse course, Workers workers) {
         int width = course.sampleCount();
         double[] values = course.values().clone();
+        workers.forEachIndex(course.geneCount(), gene -> tameObserved(values, gene * width, width));
+        return course.withValues(values);
+    }
+
+    private static void tameObserved(double[] values, int from, int width) {
         double[] seen = new double[width];
-        double[] tamed = new double[width];
-        for (int from = 0; from < values.length; from += width) {
-            int count = 0;
-            for (int cell = from; cell < from + width; cell++) {
-                if (!Double.isNaN(values[cell])) {
-                    seen[count++] = values[cell];
-                }
-            }
-            tame(seen, count, tamed);
-            for (int cell = from, i = 0; cell < from + width; cell++) {
-                if (!Double.isNaN(values[cell])) {
-                    values[cell] = tamed[i++];
-                }
+        int count = 0;
+        for (int cell = from; cell < from + width; cell++) {
+            if (!Double.isNaN(values[cell])) {
+                seen[count++] = values[cell];
             }
         }
-        return course.withValues(values);
+        double[] tamed = new double[count];
+        tame(seen, count, tamed);
+        for (int cell = from, i = 0; cell < from + width; cell++) {
+            if (!Double.isNaN(values[cell])) {
+                values[cell] = tamed[i++];
+            }
+        }
     }
 
     private static void tame(double[] x, int count, double[] out) {

@@ -4,6 +4,7 @@ import static org.kmrank.rank.Mixture.WIDTH;
 
 import java.util.Arrays;
 import java.util.stream.IntStream;
+import org.kmrank.engine.Workers;
 
 /**
  * Lets a gene's variance shift the prior of its regulation, as far as the data show that the two go together. With z the
@@ -27,7 +28,12 @@ final class VarianceTilt {
     private static final double CHANCE_GAIN = 6;
 
     private final Mixture mixture;
+    private final double[] levelWeights;
     private final double[] z;
+    /** The genes from which the slopes are learned, and their masses. */
+    private final int[] genes;
+
+    private final double[][] masses;
     private double linear;
     private double quadratic;
 
@@ -49,39 +55,42 @@ final class VarianceTilt {
     VarianceTilt(Mixture mixture, double[] z, int[] order) {
         this.mixture = mixture;
         this.z = z;
-        int[] genes = Arrays.copyOf(order, Math.min(order.length, Mixture.ENOUGH_GENES));
-        double untilted = logLikelihood(genes);
+        levelWeights = mixture.levelWeights();
+        genes = Arrays.copyOf(order, Math.min(order.length, Mixture.ENOUGH_GENES));
+        masses = Arrays.stream(genes)
+                .mapToObj(gene -> mixture.posterior(gene).mass())
+                .toArray(double[][]::new);
+        double untilted = logLikelihood();
         for (int step = 0; step < STEPS; step++) {
-            climb(genes);
+            climb();
         }
-        double gain = 2 * (logLikelihood(genes) - untilted);
+        double gain = 2 * (logLikelihood() - untilted);
         double kept = gain > CHANCE_GAIN ? 1 - CHANCE_GAIN / gain : 0;
         linear *= kept;
         quadratic *= kept;
     }
 
     /** Each gene's share under so much of the tilt, from 0 to 1. */
-    double[] shares(double strength) {
-        double[] factors = new double[WIDTH];
+    double[] shares(double strength, Workers workers) {
         double[] shares = new double[z.length];
-        for (int gene = 0; gene < z.length; gene++) {
-            shares[gene] = mixture.share(gene, factors(gene, strength, factors));
-        }
+        workers.forEachIndex(
+                z.length,
+                gene -> shares[gene] = mixture.posterior(gene).share(factors(gene, strength, new double[WIDTH])));
         return shares;
     }
 
     /** A scoring step, with the information estimated from the genes' own scores. */
-    private void climb(int[] genes) {
+    private void climb() {
         double[] factors = new double[WIDTH];
         double g1 = -RIDGE * linear;
         double g2 = -RIDGE * quadratic;
         double h11 = RIDGE;
         double h12 = 0;
         double h22 = RIDGE;
-        for (int gene : genes) {
+        for (int i = 0; i < genes.length; i++) {
+            int gene = genes[i];
             factors(gene, 1, factors);
-            double surprise =
-                    meanReach(mixture.mass(), gene * WIDTH, factors) - meanReach(mixture.levelWeights(), 0, factors);
+            double surprise = meanReach(masses[i], factors) - meanReach(levelWeights, factors);
             double s1 = surprise * z[gene];
             double s2 = surprise * curve(gene);
             g1 += s1;
@@ -95,12 +104,13 @@ final class VarianceTilt {
         quadratic += (h11 * g2 - h12 * g1) / determinant;
     }
 
-    private double logLikelihood(int[] genes) {
+    private double logLikelihood() {
         double[] factors = new double[WIDTH];
         double sum = 0;
-        for (int gene : genes) {
+        for (int i = 0; i < genes.length; i++) {
+            int gene = genes[i];
             factors(gene, 1, factors);
-            sum += Math.log(total(mixture.mass(), gene * WIDTH, factors) / total(mixture.levelWeights(), 0, factors));
+            sum += Math.log(total(masses[i], factors) / total(levelWeights, factors));
         }
         return sum;
     }
@@ -117,19 +127,19 @@ final class VarianceTilt {
         return out;
     }
 
-    private static double total(double[] weights, int from, double[] factors) {
+    private static double total(double[] weights, double[] factors) {
         double sum = 0;
         for (int level = 0; level < WIDTH; level++) {
-            sum += weights[from + level] * factors[level];
+            sum += weights[level] * factors[level];
         }
         return sum;
     }
 
-    private static double meanReach(double[] weights, int from, double[] factors) {
+    private static double meanReach(double[] weights, double[] factors) {
         double sum = 0;
         for (int level = 0; level < WIDTH; level++) {
-            sum += weights[from + level] * factors[level] * REACH[level];
+            sum += weights[level] * factors[level] * REACH[level];
         }
-        return sum / total(weights, from, factors);
+        return sum / total(weights, factors);
     }
 }

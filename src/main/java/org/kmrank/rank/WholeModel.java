@@ -49,7 +49,7 @@ public final class WholeModel {
         TimeCourse course = series.usable();
         settings.check(course.sampling());
         TimeCourse centred = GeneScales.of(course).centre(course);
-        TimeCourse tamed = settings.method() == Method.PAPER ? null : Taming.apply(centred);
+        TimeCourse tamed = settings.method() == Method.PAPER ? null : Taming.apply(centred, orchestrator.workers());
         DimensionRule rule = new DimensionRule(
                 tamed == null ? centred : GeneScales.of(tamed).standardise(tamed),
                 List.of(Partition.first(course.geneCount())),

@@ -120,7 +120,7 @@ class BenchTest {
         assertThat(em.batch()).isEqualTo(32);
         assertThat(em.fitsPerSecond()).isCloseTo(16_000, within(1e-6));
         assertThat(em.iterationsPerSecond()).isCloseTo(640_000, within(1e-6));
-        double flops = 640_000.0 * (4 * 150 * 3 * 12 + 3 * 150 * 9);
+        double flops = 640_000.0 * 4 * 150 * 3 * 12;
         assertThat(em.gflops()).isCloseTo(flops / 1e9, within(1e-9));
         assertThat(em.shareOfPeak()).isCloseTo(flops / 1e12, within(1e-9));
         assertThat(em.peak().isRated()).isTrue();

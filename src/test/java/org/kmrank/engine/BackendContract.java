@@ -147,6 +147,8 @@ public abstract class BackendContract {
         "31, 8, 1, 3, 2, 0.1",
         "257, 7, 2, 1, 1, 0.02",
         "129, 9, 3, 9, 1, 0.05",
+        "241, 11, 6, 1, 1, 0",
+        "250, 12, 5, 1, 2, 0.3",
         "33, 33, 7, 1, 1, 0",
         "64, 17, 8, 2, 1, 0.05",
         "65, 19, 9, 1, 2, 0.05",
@@ -335,6 +337,25 @@ public abstract class BackendContract {
                         .hasSize(lag * Math.min(partitions.get(p).size(), T));
                 assertClose("Hankel values", Arrays.copyOf(values.get(p), full.length), full, EXACT);
             }
+        }
+    }
+
+    @ParameterizedTest
+    @ValueSource(doubles = {0, 1e-10, 1e-7, 1e-4})
+    public void hankelValuesKeepTheirDigitsWhereThreeCoursesMakeUpAllGenes(double noise) {
+        Random random = new Random(3);
+        SimpleMatrix Z = SimpleMatrix.random_DDRM(130, 3, -1, 1, random)
+                .mult(SimpleMatrix.random_DDRM(3, 14, -1, 1, random))
+                .plus(noise, SimpleMatrix.random_DDRM(130, 14, -1, 1, random));
+        TimeCourse course = new TimeCourse(
+                IntStream.range(0, 130).mapToObj(i -> "g" + i).toList(), Sampling.even(14), Z.getDDRM().data);
+        double[] full = fullHankel(course, 1).svd(true).getSingularValues();
+
+        try (Workspace workspace = backend().load(course)) {
+            double[] values =
+                    workspace.hankelValues(List.of(Partition.first(130)), 1).getFirst();
+
+            assertClose("Hankel values", Arrays.copyOf(values, full.length), full, 1e-12);
         }
     }
 

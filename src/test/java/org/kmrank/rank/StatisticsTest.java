@@ -29,8 +29,8 @@ class StatisticsTest {
         Panel panel = Panel.of(course, SimpleMatrix.identity(d).getDDRM(), 0, new Workers(1));
         Evidence evidence = new Evidence(3);
 
-        new Kernel(Spectrum.of(K.getDDRM()).above(0), d)
-                .weigh(panel, panel.blocks(new int[] {0, 1, 2}).getFirst(), VariancePrior.NONE, evidence);
+        Kernel kernel = new Kernel(Spectrum.of(K.getDDRM()).above(0), d);
+        Kernel.weigh(List.of(kernel), panel, new int[] {0, 1, 2}, VariancePrior.NONE, List.of(evidence));
 
         SimpleMatrix x = new SimpleMatrix(course.row(2));
         for (int level = 0; level < Kernel.LEVELS; level++) {
@@ -41,10 +41,10 @@ class StatisticsTest {
                     + q / d * signal.mult(C.invert()).trace();
             assertClose(
                     "log Bayes factor",
-                    evidence.logFactors()[level][2],
+                    evidence.peak(2) + Math.log(evidence.relativeFactor(2, level)),
                     -(Math.log(C.determinant()) + d * Math.log(q / x.dot(x))) / 2,
                     1e-7);
-            assertClose("share", evidence.shares()[level][2], squares / (squares + q), 1e-8);
+            assertClose("share", evidence.share(2, level), squares / (squares + q), 1e-8);
         }
     }
 
@@ -115,7 +115,7 @@ class StatisticsTest {
         TimeCourse course =
                 Rankings.course(2, Sampling.even(20), 1, (gene, time) -> (gene == 0 ? time == 7 : time >= 7) ? 50 : 0);
 
-        TimeCourse tamed = Taming.apply(course);
+        TimeCourse tamed = Taming.apply(course, new Workers(1));
 
         assertThat(tamed.value(0, 7) - tamed.value(0, 6)).isBetween(1.0, 8.0);
         assertThat(tamed.value(1, 7) - tamed.value(1, 6))

@@ -27,7 +27,7 @@ final class Dynamics {
         transitions.F[0].setTo(start.F());
         transitions.Q[0].setTo(start.Q());
         transitions.climb();
-        mu = Matrix.byRows(1, m);
+        mu = new Matrix(1, m);
         System.arraycopy(start.mu(), 0, mu.data, 0, m);
         Sigma = Matrix.of(start.Sigma());
         ascent = ladder.isEven() ? null : new GapAscent(transitions, ladder, m);

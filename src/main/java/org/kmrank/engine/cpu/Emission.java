@@ -2,57 +2,53 @@ package org.kmrank.engine.cpu;
 
 import java.util.List;
 import org.ejml.data.DMatrixRMaj;
+import org.kmrank.engine.cpu.GeneColumns.Row;
 import org.kmrank.model.StateSpaceModel;
 
 /**
  * G and R, and their M step. For gene i, with c_it cells at time t whose sum is z_it, and M_t = E[Y_t Y_t' | Z]:
  *
  * <pre>
- * a_i = sum_t z_it E[Y_t | Z],   g_i = (sum_t c_it M_t)^-1 a_i,   R_i = (sum of squares - g_i' a_i) / sum_t c_it
+ * a_i = sum_t z_it E[Y_t | Z],   S_i = sum_t c_it M_t,   g_i = S_i^-1 a_i,   R_i = (sum of squares - g_i' a_i) / sum_t c_it
  * </pre>
+ *
+ * Each block is updated and added to the next evidence at once, while its values are in cache.
  */
 final class Emission {
-    private final List<GeneBlock> blocks;
-    private final int n;
-    private final int m;
-    /** For each block, G' and 1 / R. */
-    private final Matrix[] loadings;
-
-    private final Matrix[] precisions;
-    private final Algebra algebra;
-    private final Matrix inverseMoment;
-    private final Matrix a;
-    private final Matrix residual;
-    private final IncompleteGenes incompleteGenes;
+    private final PackedPartition genes;
+    private final StateSpaceModel start;
     private final Evidence evidence;
+    private final CompleteGenes complete;
+    private final IncompleteGenes incomplete;
+    private boolean isAtStart = true;
 
     Emission(PackedPartition genes, StateSpaceModel start) {
-        blocks = genes.blocks();
-        n = genes.partition().size();
-        m = start.dimension();
-        algebra = new Algebra(m);
-        inverseMoment = Matrix.square(m);
-        a = Matrix.perGene(m);
-        residual = Matrix.byRows(1, GeneBlock.MAX_GENES);
-        incompleteGenes = new IncompleteGenes(genes.isComplete(), m);
+        this.genes = genes;
+        this.start = start;
+        int m = start.dimension();
         evidence = new Evidence(genes, m);
-        loadings = new Matrix[blocks.size()];
-        precisions = new Matrix[blocks.size()];
+        complete = new CompleteGenes(genes, m, evidence);
+        incomplete = new IncompleteGenes(genes, m, evidence);
         evidence.begin();
-        for (int b = 0; b < blocks.size(); b++) {
-            int[] members = blocks.get(b).members;
-            loadings[b] = Matrix.perGene(m).columns(members.length);
-            precisions[b] = Matrix.byRows(1, members.length);
-            Kernels.ACTIVE.fillRow(precisions[b], 0, 1);
-            for (int gene = 0; gene < members.length; gene++) {
-                precisions[b].data[gene] = 1 / start.R()[members[gene]];
-                for (int j = 0; j < m; j++) {
-                    loadings[b].set(j, gene, start.G().unsafe_get(members[gene], j));
-                }
-            }
-            evidence.add(blocks.get(b), loadings[b], precisions[b]);
-        }
+        addStart(genes.complete(), false);
+        addStart(genes.incomplete(), true);
         evidence.finish();
+    }
+
+    private void addStart(List<GeneBlock> blocks, boolean lackCells) {
+        for (int b = 0; b < blocks.size(); b++) {
+            GeneBlock block = blocks.get(b);
+            GeneColumns g = GeneColumns.of(start.G().data, start.dimension(), block.members);
+            Row precision = lackCells ? incomplete.precision : complete.precisions.row(b);
+            precision.fill(1);
+            for (int gene = 0; gene < block.size(); gene++) {
+                precision.set(gene, 1 / start.R()[block.members[gene]]);
+            }
+            evidence.add(block, g, precision);
+            if (lackCells) {
+                evidence.absence.keep(b, g, precision);
+            }
+        }
     }
 
     /** What the genes say of the regulators under the present G and R. */
@@ -60,63 +56,29 @@ final class Emission {
         return evidence;
     }
 
-    /** Updates each block and adds it to the next evidence at once, while its values are in cache. */
     void maximise(Posterior posterior, Moments moments) {
-        algebra.invert(moments.overSamples, inverseMoment);
-        incompleteGenes.prepare(posterior);
+        isAtStart = false;
         evidence.begin();
-        for (int b = 0; b < blocks.size(); b++) {
-            GeneBlock block = blocks.get(b);
-            Matrix aOfBlock = a.columns(block.size());
-            aOfBlock.setTransposeTimes(posterior.meansAtTimes, block.sums);
-            if (block.isComplete()) {
-                loadings[b].setTransposeTimes(inverseMoment, aOfBlock);
-            } else {
-                incompleteGenes.solve(block, moments.overSamples, aOfBlock, loadings[b]);
-            }
-            updateNoise(block, loadings[b], precisions[b]);
-            evidence.add(block, loadings[b], precisions[b]);
-        }
+        incomplete.maximise(posterior, moments.overSamples);
+        complete.maximise(posterior.meansAtTimes, moments.overSamples);
         evidence.finish();
-    }
-
-    private void updateNoise(GeneBlock block, Matrix g, Matrix precision) {
-        Matrix R = residual.columns(block.size());
-        double[] counts = block.counts;
-        System.arraycopy(block.squares.data, 0, R.data, 0, counts.length);
-        for (int j = 0; j < m; j++) {
-            Kernels.ACTIVE.subtractRowProduct(R, 0, g, j, a, j);
-        }
-        double[] unexplained = R.data;
-        double[] floors = block.noiseFloors;
-        double[] out = precision.data;
-        for (int gene = 0; gene < counts.length; gene++) {
-            out[gene] = counts[gene] / Math.max(unexplained[gene], floors[gene] * counts[gene]);
-        }
     }
 
     /** G, with the genes in the partition's order. */
     DMatrixRMaj G() {
-        DMatrixRMaj G = new DMatrixRMaj(n, m);
-        for (int b = 0; b < blocks.size(); b++) {
-            int[] members = blocks.get(b).members;
-            for (int gene = 0; gene < members.length; gene++) {
-                for (int j = 0; j < m; j++) {
-                    G.unsafe_set(members[gene], j, loadings[b].get(j, gene));
-                }
-            }
+        if (isAtStart) {
+            return start.G().copy();
         }
+        DMatrixRMaj G = new DMatrixRMaj(genes.partition().size(), start.dimension());
+        complete.exportLoadings(G);
+        evidence.absence.exportLoadings(genes.incomplete(), G);
         return G;
     }
 
     double[] R() {
-        double[] R = new double[n];
-        for (int b = 0; b < blocks.size(); b++) {
-            int[] members = blocks.get(b).members;
-            for (int gene = 0; gene < members.length; gene++) {
-                R[members[gene]] = 1 / precisions[b].data[gene];
-            }
-        }
+        double[] R = new double[genes.partition().size()];
+        complete.exportNoise(R);
+        evidence.absence.exportNoise(genes.incomplete(), R);
         return R;
     }
 }

@@ -5,75 +5,61 @@ import org.kmrank.data.Sampling;
 import org.kmrank.data.TimeCourse;
 import org.kmrank.engine.FitSettings;
 import org.kmrank.engine.Partition;
+import org.kmrank.engine.cpu.GeneColumns.Row;
 
-/**
- * What EM needs of a few genes, across vector lanes and small enough to stay in cache through both products of an
- * iteration. The padding acts as genes that are never observed and have R = 1.
- */
+/** What EM needs of a few genes. The padding acts as genes that are never observed and have R = 1. */
 final class GeneBlock {
-    static final int MAX_GENES = 128;
-
     /** Each gene's place in its partition. */
     final int[] members;
-    /** T by genes: the sum of the observed replicates. */
-    final Matrix sums;
-    /** The same, genes by T, so that the product over genes needs no sum across lanes. */
-    final Matrix sumsByGene;
-    /** One row: each gene's sum of squares. */
-    final Matrix squares;
+    /** A row a time: the sum of the observed replicates. */
+    final GeneColumns sums;
+    /** Each gene's sum of squares. */
+    final Row squares;
     /** The number of each gene's observed cells. */
-    final double[] counts;
-
-    final double[] noiseFloors;
-    /** For each time, the genes that lack a cell there, once for each such cell. */
-    final int[][] missingAt;
-
-    final int missingCells;
+    final Row counts;
+    /** The part of the squares that always counts as noise. */
+    final Row leastUnexplained;
 
     GeneBlock(TimeCourse course, Partition partition, int[] members) {
         this.members = members;
+        sums = new GeneColumns(course.timeCount(), members.length);
+        GeneColumns totals = new GeneColumns(3, members.length);
+        squares = totals.row(0);
+        counts = totals.row(1);
+        leastUnexplained = totals.row(2);
+        counts.fill(1);
+        leastUnexplained.fill(1);
         Sampling sampling = course.sampling();
-        sums = Matrix.byPanels(course.timeCount(), members.length);
-        sumsByGene = Matrix.byPanels(members.length, course.timeCount());
-        squares = Matrix.byRows(1, members.length);
-        counts = new double[squares.rowStride];
-        noiseFloors = new double[squares.rowStride];
-        Arrays.fill(counts, 1);
-        Arrays.fill(noiseFloors, 1);
-        missingAt = new int[course.timeCount()][];
-        Arrays.fill(missingAt, new int[0]);
-        int missing = 0;
+        int[] rowOfSample = new int[course.sampleCount()];
+        Arrays.setAll(rowOfSample, sample -> sums.index(sampling.timeIndex(sample), 0));
         for (int gene = 0; gene < members.length; gene++) {
-            int from = partition.row(members[gene]) * course.sampleCount();
-            int column = sums.index(0, gene);
-            int count = 0;
-            double sumOfSquares = 0;
-            for (int sample = 0; sample < course.sampleCount(); sample++) {
-                double value = course.values()[from + sample];
-                int t = sampling.timeIndex(sample);
-                if (Double.isNaN(value)) {
-                    missingAt[t] = Arrays.copyOf(missingAt[t], missingAt[t].length + 1);
-                    missingAt[t][missingAt[t].length - 1] = gene;
-                    missing++;
-                } else {
-                    sums.data[column + t * sums.rowStride] += value;
-                    sumsByGene.data[sumsByGene.index(gene, t)] += value;
-                    sumOfSquares += value * value;
-                    count++;
-                }
-            }
-            squares.data[gene] = sumOfSquares;
-            counts[gene] = count;
-            noiseFloors[gene] = FitSettings.NOISE_FLOOR * sumOfSquares / count;
+            pack(gene, course.values(), partition.row(members[gene]) * rowOfSample.length, rowOfSample);
         }
-        missingCells = missing;
+    }
+
+    private void pack(int gene, double[] values, int from, int[] rowOfSample) {
+        double[] cells = sums.data;
+        int count = 0;
+        double sumOfSquares = 0;
+        for (int sample = 0; sample < rowOfSample.length; sample++) {
+            double value = values[from + sample];
+            if (!Double.isNaN(value)) {
+                cells[rowOfSample[sample] + gene] += value;
+                sumOfSquares += value * value;
+                count++;
+            }
+        }
+        squares.set(gene, sumOfSquares);
+        counts.set(gene, count);
+        leastUnexplained.set(gene, FitSettings.NOISE_FLOOR * sumOfSquares);
     }
 
     int size() {
         return members.length;
     }
 
-    boolean isComplete() {
-        return missingCells == 0;
+    /** 1 / R, given the squares that the regulators leave unexplained; out may be those. */
+    void precisions(Row unexplained, Row out) {
+        GeneKernels.ACTIVE.divide(size(), counts, unexplained, leastUnexplained, out);
     }
 }

@@ -1,12 +1,35 @@
 package org.kmrank.engine.cpu;
 
+import java.util.ArrayList;
+import java.util.Arrays;
 import java.util.List;
 import org.ejml.data.DMatrixRMaj;
 
-/** A block of genes, one column each, on which the host's own statistics get the speed of the EM kernels. */
+/**
+ * A block of genes, one column each, so that they lie across vector lanes. It stays in cache from one product to the
+ * next. EM works on such blocks, and so do the host's own statistics.
+ */
 public final class GeneColumns {
-    /** So many genes stay in cache from one product to the next. */
-    public static final int BEST_WIDTH = GeneBlock.MAX_GENES;
+    /** Three and five vectors of any width divide it. As a constant, it frees the kernels of index arithmetic. */
+    public static final int WIDTH = 120;
+
+    /** With the array's header, this puts the first value one cache line after the start of the object. */
+    static final int ORIGIN = 6;
+
+    /** One figure for each gene of a block. */
+    record Row(double[] data, int at) {
+        double get(int gene) {
+            return data[at + gene];
+        }
+
+        void set(int gene, double value) {
+            data[at + gene] = value;
+        }
+
+        void fill(double value) {
+            Arrays.fill(data, at, at + WIDTH, value);
+        }
+    }
 
     /** A matrix made ready to multiply many blocks. */
     public static final class Basis {
@@ -18,76 +41,129 @@ public final class GeneColumns {
         }
     }
 
-    private final Matrix values;
+    final double[] data;
+    final int rows;
+    final int genes;
 
-    private GeneColumns(Matrix values) {
-        this.values = values;
+    /** Zeros. */
+    public GeneColumns(int rows, int genes) {
+        this(new double[ORIGIN + rowsOfWholeTiles(rows) * WIDTH], rows, genes);
+    }
+
+    private GeneColumns(double[] data, int rows, int genes) {
+        this.data = data;
+        this.rows = rows;
+        this.genes = genes;
+    }
+
+    static int rowsOfWholeTiles(int rows) {
+        return Math.max(Math.ceilDiv(rows, 3) * 3, Math.ceilDiv(rows, 5) * 5);
+    }
+
+    /** The genes and the padding that takes part in sums over them. */
+    static int padded(int genes) {
+        return Math.ceilDiv(genes, Kernels.LANES) * Kernels.LANES;
+    }
+
+    int paddedGenes() {
+        return padded(genes);
+    }
+
+    /** Cuts a list of genes into those of each block. */
+    public static List<int[]> chunks(int[] genes) {
+        List<int[]> chunks = new ArrayList<>();
+        for (int from = 0; from < genes.length; from += WIDTH) {
+            chunks.add(Arrays.copyOfRange(genes, from, Math.min(genes.length, from + WIDTH)));
+        }
+        return chunks;
     }
 
     /** Takes the given rows of a table whose rows are so wide. */
     public static GeneColumns of(double[] table, int width, int[] rows) {
-        Matrix values = Matrix.byPanels(width, rows.length);
-        for (int gene = 0; gene < rows.length; gene++) {
-            int from = rows[gene] * width;
-            int to = values.index(0, gene);
-            for (int i = 0; i < width; i++) {
-                values.data[to + i * Kernels.PANEL] = table[from + i];
-            }
+        return new GeneColumns(width, rows.length).load(table, rows);
+    }
+
+    /** The same in this block's storage, for a table whose rows are as long as this block's columns. */
+    public GeneColumns load(double[] table, int[] tableRows) {
+        for (int gene = 0; gene < tableRows.length; gene++) {
+            setColumn(gene, table, tableRows[gene] * rows);
         }
-        return new GeneColumns(values);
+        for (int i = 0; i < rows && tableRows.length < WIDTH; i++) {
+            Arrays.fill(data, index(i, tableRows.length), index(i, WIDTH), 0);
+        }
+        return resized(rows, tableRows.length);
     }
 
     /** Writes the genes back as the given rows of a table. */
-    public void copyTo(double[] table, int[] rows) {
-        int width = values.rows;
-        for (int gene = 0; gene < rows.length; gene++) {
-            int from = values.index(0, gene);
-            int to = rows[gene] * width;
-            for (int i = 0; i < width; i++) {
-                table[to + i] = values.data[from + i * Kernels.PANEL];
-            }
+    public void copyTo(double[] table, int[] tableRows) {
+        for (int gene = 0; gene < tableRows.length; gene++) {
+            copyColumn(gene, table, tableRows[gene] * rows);
         }
     }
 
+    void setColumn(int gene, double[] values, int from) {
+        for (int i = 0; i < rows; i++) {
+            data[ORIGIN + gene + i * WIDTH] = values[from + i];
+        }
+    }
+
+    void copyColumn(int gene, double[] values, int to) {
+        for (int i = 0; i < rows; i++) {
+            values[to + i] = data[ORIGIN + gene + i * WIDTH];
+        }
+    }
+
+    int index(int row, int gene) {
+        return ORIGIN + row * WIDTH + gene;
+    }
+
     public double get(int row, int gene) {
-        return values.get(row, gene);
+        return data[index(row, gene)];
+    }
+
+    public void set(int row, int gene, double value) {
+        data[index(row, gene)] = value;
+    }
+
+    Row row(int row) {
+        return new Row(data, index(row, 0));
+    }
+
+    /** The same storage as a block of at most as many rows, and of any number of genes. */
+    GeneColumns resized(int rowCount, int geneCount) {
+        return new GeneColumns(data, rowCount, geneCount);
     }
 
     /** basis' X: each gene's product with each vector. */
     public GeneColumns project(Basis basis) {
-        Matrix product = Matrix.byPanels(basis.vectors.columns, values.columns);
-        product.setTransposeTimes(basis.vectors, values);
-        return new GeneColumns(product);
+        return project(basis, new GeneColumns(basis.vectors.columns, genes));
     }
 
-    /** The squares of {@link #project}. */
-    public GeneColumns projectAndSquare(Basis basis) {
-        GeneColumns product = project(basis);
-        for (int i = 0; i < product.values.rows; i++) {
-            Kernels.ACTIVE.setRowProduct(product.values, i, product.values, i, product.values, i);
-        }
+    /** The same in the storage of another block, which has rows enough. */
+    public GeneColumns project(Basis basis, GeneColumns room) {
+        return project(basis.vectors, room);
+    }
+
+    GeneColumns project(Matrix vectors, GeneColumns room) {
+        GeneColumns product = room.resized(vectors.columns, genes);
+        GeneKernels.ACTIVE.project(vectors, this, product);
         return product;
     }
 
-    /** The sum of weight x x' over all genes x of the blocks, which have so many rows. */
-    public static DMatrixRMaj weightedGram(int rows, List<GeneColumns> blocks, List<double[]> weights) {
-        LaneSums sums = new LaneSums(rows, rows);
-        for (int b = 0; b < blocks.size(); b++) {
-            Matrix x = blocks.get(b).values;
-            Matrix weight = Matrix.of(DMatrixRMaj.wrap(1, x.columns, weights.get(b)));
-            Matrix weighted = Matrix.byPanels(rows, x.columns);
-            for (int i = 0; i < rows; i++) {
-                Kernels.ACTIVE.setRowProduct(weighted, i, x, i, weight, 0);
-            }
-            Kernels.ACTIVE.addDots(x, weighted, sums);
-        }
-        DMatrixRMaj gram = new DMatrixRMaj(rows, rows);
+    /** Squares every value, and returns this block. */
+    public GeneColumns square() {
         for (int i = 0; i < rows; i++) {
-            for (int j = 0; j <= i; j++) {
-                gram.unsafe_set(i, j, sums.total(i, j));
-                gram.unsafe_set(j, i, gram.unsafe_get(i, j));
-            }
+            Row row = row(i);
+            GeneKernels.ACTIVE.multiply(genes, row, row, row);
         }
-        return gram;
+        return this;
+    }
+
+    /** Each gene times its own weight, in the storage of another block. */
+    GeneColumns weighted(Row weights, GeneColumns room) {
+        for (int i = 0; i < rows; i++) {
+            GeneKernels.ACTIVE.multiply(genes, row(i), weights, room.row(i));
+        }
+        return room.resized(rows, genes);
     }
 }

@@ -1,5 +1,6 @@
 package org.kmrank.engine.cpu;
 
+import static org.kmrank.engine.cpu.GeneColumns.ORIGIN;
 import static org.kmrank.engine.cpu.Kernels.LANES;
 
 import java.util.Arrays;
@@ -10,23 +11,45 @@ import java.util.Arrays;
  */
 final class LaneSums {
     final double[] data;
-    final int rowStride;
+    final boolean isSymmetric;
+    private final int rowStride;
 
-    LaneSums(int rows, int columns) {
-        rowStride = Math.ceilDiv(columns, 2) * 2 * LANES;
-        data = new double[Matrix.paddedRows(rows) * rowStride];
+    private LaneSums(int rows, int columns, boolean isSymmetric) {
+        this.isSymmetric = isSymmetric;
+        rowStride = GeneColumns.rowsOfWholeTiles(columns) * LANES;
+        data = new double[ORIGIN + Math.max(2, rows) * rowStride];
     }
 
-    void clear() {
+    static LaneSums of(int rows, int columns) {
+        return new LaneSums(rows, columns, false);
+    }
+
+    static LaneSums symmetric(int rows) {
+        return new LaneSums(rows, rows, true);
+    }
+
+    int index(int row, int column) {
+        return ORIGIN + row * rowStride + column * LANES;
+    }
+
+    /** Writes the totals, and starts again from zero. */
+    void drainTo(Matrix out) {
+        for (int i = 0; i < out.rows; i++) {
+            drainRow(i, isSymmetric ? i + 1 : out.columns, out.data, out.index(i, 0));
+        }
+        if (isSymmetric) {
+            out.setMirrored(out);
+        }
         Arrays.fill(data, 0);
     }
 
-    double total(int row, int column) {
-        int at = row * rowStride + column * LANES;
-        double total = data[at];
-        for (int lane = 1; lane < LANES; lane++) {
-            total += data[at + lane];
+    private void drainRow(int row, int columns, double[] out, int to) {
+        for (int j = 0, at = index(row, 0); j < columns; j++, at += LANES) {
+            double total = data[at];
+            for (int lane = 1; lane < LANES; lane++) {
+                total += data[at + lane];
+            }
+            out[to + j] = total;
         }
-        return total;
     }
 }

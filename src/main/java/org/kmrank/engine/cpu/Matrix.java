@@ -1,61 +1,41 @@
 package org.kmrank.engine.cpu;
 
-import static org.kmrank.engine.cpu.Kernels.PANEL;
-
 import java.util.Arrays;
 import org.ejml.data.DMatrixRMaj;
 
-/**
- * A matrix padded with zeros to whole register tiles, so that no kernel has a remainder loop. Its columns come in panels
- * of two vectors. Most are stored by rows; the data are stored by panels, so that a product streams through them.
- */
+/** A small matrix, stored by rows and padded with zeros to whole register tiles, so that no kernel has a remainder loop. */
 final class Matrix {
-    private static final int PANEL_SHIFT = Integer.numberOfTrailingZeros(PANEL);
+    static final int COLUMNS_OF_A_TILE = Math.max(4, Kernels.LANES);
     private static final int ROWS_OF_A_TILE = 4;
 
     final double[] data;
     final int offset;
     final int rows;
     final int columns;
-    final int panels;
     final int rowStride;
-    final int panelStride;
     /** 1, except in a transposed view. */
     final int columnStride;
 
-    private Matrix(double[] data, int offset, int rows, int columns, int rowStride, int panelStride) {
-        this(data, offset, rows, columns, rowStride, panelStride, 1);
+    Matrix(int rows, int columns) {
+        this.rows = rows;
+        this.columns = columns;
+        offset = 0;
+        rowStride = Math.ceilDiv(columns, COLUMNS_OF_A_TILE) * COLUMNS_OF_A_TILE;
+        columnStride = 1;
+        data = new double[Math.ceilDiv(rows, ROWS_OF_A_TILE) * ROWS_OF_A_TILE * rowStride];
     }
 
-    private Matrix(double[] data, int offset, int rows, int columns, int rowStride, int panelStride, int columnStride) {
-        this.columnStride = columnStride;
+    private Matrix(double[] data, int offset, int rows, int columns, int rowStride, int columnStride) {
         this.data = data;
         this.offset = offset;
         this.rows = rows;
         this.columns = columns;
-        this.panels = Math.ceilDiv(columns, PANEL);
         this.rowStride = rowStride;
-        this.panelStride = panelStride;
-    }
-
-    static Matrix byRows(int rows, int columns) {
-        int width = Math.ceilDiv(columns, PANEL) * PANEL;
-        return new Matrix(new double[paddedRows(rows) * width], 0, rows, columns, width, PANEL);
-    }
-
-    static Matrix byPanels(int rows, int columns) {
-        // An odd number of rows keeps successive panels out of one cache set.
-        int panelStride = (paddedRows(rows) + 1) * PANEL;
-        return new Matrix(new double[Math.ceilDiv(columns, PANEL) * panelStride], 0, rows, columns, PANEL, panelStride);
-    }
-
-    /** So many figures for each gene of a block, by rows. One panel more keeps the rows out of one cache set. */
-    static Matrix perGene(int rows) {
-        return byRows(rows, GeneBlock.MAX_GENES + PANEL).columns(GeneBlock.MAX_GENES);
+        this.columnStride = columnStride;
     }
 
     static Matrix square(int m) {
-        return byRows(m, m);
+        return new Matrix(m, m);
     }
 
     static Matrix[] squares(int count, int m) {
@@ -73,32 +53,23 @@ final class Matrix {
     }
 
     static Matrix of(DMatrixRMaj source) {
-        Matrix matrix = byRows(source.numRows, source.numCols);
+        Matrix matrix = new Matrix(source.numRows, source.numCols);
         matrix.setTo(source);
         return matrix;
     }
 
-    static int paddedRows(int rows) {
-        return Math.ceilDiv(rows, ROWS_OF_A_TILE) * ROWS_OF_A_TILE;
-    }
-
     /** A view of some rows. It is not padded with zeros, so it serves only as a factor of a' b. */
     Matrix rows(int from, int count) {
-        return new Matrix(data, offset + from * rowStride, count, columns, rowStride, panelStride);
+        return new Matrix(data, offset + from * rowStride, count, columns, rowStride, 1);
     }
 
-    /** A transposed view of a matrix stored by rows, which serves only as the a of a' b. */
+    /** A transposed view, which serves only as the a of a' b. */
     Matrix transposed() {
-        return new Matrix(data, offset, columns, rows, 1, 0, rowStride);
-    }
-
-    /** A view of the first columns. */
-    Matrix columns(int count) {
-        return new Matrix(data, offset, rows, count, rowStride, panelStride);
+        return new Matrix(data, offset, columns, rows, 1, rowStride);
     }
 
     int index(int row, int column) {
-        return offset + row * rowStride + (column >> PANEL_SHIFT) * panelStride + (column & (PANEL - 1));
+        return offset + row * rowStride + column;
     }
 
     double get(int row, int column) {
@@ -157,11 +128,22 @@ final class Matrix {
         Kernels.ACTIVE.multiplyTransA(a, b, this, this);
     }
 
-    /** this = a', for square matrices. */
+    /** this = a'. */
     void setTranspose(Matrix a) {
         for (int i = 0; i < rows; i++) {
-            for (int j = 0; j < rows; j++) {
-                data[i * rowStride + j] = a.data[j * rowStride + i];
+            for (int j = 0; j < columns; j++) {
+                data[i * rowStride + j] = a.data[a.offset + j * a.rowStride + i];
+            }
+        }
+    }
+
+    /** this = the symmetric matrix that has a's lower triangle. */
+    void setMirrored(Matrix a) {
+        for (int i = 0; i < rows; i++) {
+            for (int j = 0; j <= i; j++) {
+                double value = a.data[i * rowStride + j];
+                data[i * rowStride + j] = value;
+                data[j * rowStride + i] = value;
             }
         }
     }
@@ -176,7 +158,7 @@ final class Matrix {
         }
     }
 
-    /** The sum of the elementwise product, tr(this' other), for matrices stored by rows. */
+    /** The sum of the elementwise product, tr(this' other). */
     double dot(Matrix other) {
         double sum = 0;
         for (int i = 0; i < rows; i++) {

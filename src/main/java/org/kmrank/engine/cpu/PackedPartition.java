@@ -1,38 +1,66 @@
 package org.kmrank.engine.cpu;
 
-import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.List;
 import org.kmrank.data.TimeCourse;
 import org.kmrank.engine.Partition;
 
-/**
- * A partition's genes in blocks, shared by its restarts. Complete genes come first, so that as few blocks as possible
- * pay for missing cells.
- *
- * @param isComplete for each time, whether no gene lacks a cell there
- */
-record PackedPartition(TimeCourse course, Partition partition, List<GeneBlock> blocks, boolean[] isComplete) {
+/** A partition's genes in blocks, shared by its restarts. Only the blocks of incomplete genes pay for missing cells. */
+record PackedPartition(
+        TimeCourse course,
+        Partition partition,
+        List<GeneBlock> complete,
+        List<GeneBlock> incomplete,
+        MissingCells missing) {
+    private static final int[] NONE = {};
+
     static PackedPartition of(TimeCourse course, Partition partition) {
         int n = partition.size();
-        int[] members = new int[n];
-        boolean[] isComplete = new boolean[course.timeCount()];
-        Arrays.fill(isComplete, true);
-        for (int member = 0, front = 0, back = n; member < n; member++) {
-            boolean lacksCells = false;
-            for (int sample = 0; sample < course.sampleCount(); sample++) {
-                if (Double.isNaN(course.value(partition.row(member), sample))) {
-                    lacksCells = true;
-                    isComplete[course.sampling().timeIndex(sample)] = false;
-                }
+        int[][] missingTimes = new int[n][];
+        int[] room = new int[course.sampleCount()];
+        int[] complete = new int[n];
+        long[] keys = new long[n];
+        int lacking = 0;
+        for (int member = 0; member < n; member++) {
+            missingTimes[member] = missingTimes(course, partition.row(member), room);
+            if (missingTimes[member].length == 0) {
+                complete[member - lacking] = member;
+            } else {
+                keys[lacking++] = pattern(missingTimes[member]) << Integer.SIZE | member;
             }
-            members[lacksCells ? --back : front++] = member;
         }
-        List<GeneBlock> blocks = new ArrayList<>();
-        for (int from = 0; from < n; from += GeneBlock.MAX_GENES) {
-            int to = Math.min(n, from + GeneBlock.MAX_GENES);
-            blocks.add(new GeneBlock(course, partition, Arrays.copyOfRange(members, from, to)));
+        Arrays.sort(keys, 0, lacking);
+        int[] incomplete = new int[lacking];
+        Arrays.setAll(incomplete, place -> (int) keys[place]);
+        int[][] ofIncomplete = new int[lacking][];
+        Arrays.setAll(ofIncomplete, place -> missingTimes[incomplete[place]]);
+        return new PackedPartition(
+                course,
+                partition,
+                blocks(course, partition, Arrays.copyOf(complete, n - lacking)),
+                blocks(course, partition, incomplete),
+                MissingCells.of(ofIncomplete, course.timeCount()));
+    }
+
+    private static int[] missingTimes(TimeCourse course, int row, int[] room) {
+        double[] values = course.values();
+        int count = 0;
+        for (int sample = 0; sample < room.length; sample++) {
+            if (Double.isNaN(values[row * room.length + sample])) {
+                room[count++] = course.sampling().timeIndex(sample);
+            }
         }
-        return new PackedPartition(course, partition, blocks, isComplete);
+        return count == 0 ? NONE : Arrays.copyOf(room, count);
+    }
+
+    /** Orders by the number of missing cells and by the first two, so that the genes of a vector share their terms. */
+    private static long pattern(int[] times) {
+        return (times.length % 1024L) << 20 | (times[0] % 1024) << 10 | times[Math.min(1, times.length - 1)] % 1024;
+    }
+
+    private static List<GeneBlock> blocks(TimeCourse course, Partition partition, int[] members) {
+        return GeneColumns.chunks(members).stream()
+                .map(chunk -> new GeneBlock(course, partition, chunk))
+                .toList();
     }
 }

@@ -20,7 +20,7 @@ final class Posterior {
     final Matrix[] lagOne;
 
     Posterior(int T, int m) {
-        means = Matrix.byRows(T + 1, m);
+        means = new Matrix(T + 1, m);
         meansAtTimes = means.rows(1, T);
         covariances = new Matrix[T + 1];
         lagOne = new Matrix[T];

@@ -7,14 +7,18 @@ import org.jspecify.annotations.Nullable;
  * vector kernels, they give the same bits.
  */
 record ScalarKernels(String description, int lanes, boolean fuses) implements Kernels {
-    private static double fma(double a, double b, double c) {
+    static double fma(double a, double b, double c) {
         return FUSES ? Math.fma(a, b, c) : a * b + c;
     }
 
     @Override
+    public GeneKernels forGenes() {
+        return new ScalarGeneKernels();
+    }
+
+    @Override
     public void multiplyTransA(Matrix a, Matrix b, @Nullable Matrix addend, Matrix out) {
-        for (int j = 0; j < b.panels * PANEL; j += 4) {
-            int depth = j < b.columns ? b.rows : 0;
+        for (int j = 0; j < b.columns; j += 4) {
             for (int i = 0; i < out.rows; i++) {
                 double sum0 = 0;
                 double sum1 = 0;
@@ -22,7 +26,7 @@ record ScalarKernels(String description, int lanes, boolean fuses) implements Ke
                 double sum3 = 0;
                 int from = b.index(0, j);
                 for (int k = 0, at = a.offset + i * a.columnStride;
-                        k < depth;
+                        k < b.rows;
                         k++, at += a.rowStride, from += b.rowStride) {
                     double factor = a.data[at];
                     sum0 = fma(factor, b.data[from], sum0);
@@ -51,31 +55,6 @@ record ScalarKernels(String description, int lanes, boolean fuses) implements Ke
     }
 
     @Override
-    public void addDots(Matrix x, Matrix w, LaneSums sums) {
-        for (int i = 0; i < x.rows; i++) {
-            for (int j = 0; j < i + 1; j++) {
-                for (int lane = 0; lane < LANES; lane += 2) {
-                    addDotsOfTwoLanes(
-                            x, x.index(i, lane), w, w.index(j, lane), sums.data, i * sums.rowStride + j * LANES + lane);
-                }
-            }
-        }
-    }
-
-    private static void addDotsOfTwoLanes(Matrix x, int inX, Matrix w, int inW, double[] sums, int to) {
-        double[] left = x.data;
-        double[] right = w.data;
-        double even = sums[to];
-        double odd = sums[to + 1];
-        for (int panel = 0; panel < x.panels; panel++, inX += x.panelStride, inW += w.panelStride) {
-            even = fma(left[inX + LANES], right[inW + LANES], fma(left[inX], right[inW], even));
-            odd = fma(left[inX + LANES + 1], right[inW + LANES + 1], fma(left[inX + 1], right[inW + 1], odd));
-        }
-        sums[to] = even;
-        sums[to + 1] = odd;
-    }
-
-    @Override
     public void pivot(Matrix a, int p, double reciprocal, Matrix identity, Matrix out) {
         int stride = a.rowStride;
         for (int j = 0; j < a.columns; j++) {
@@ -91,34 +70,6 @@ record ScalarKernels(String description, int lanes, boolean fuses) implements Ke
     public void addScaled(double alpha, Matrix x, Matrix y, Matrix out) {
         for (int at = 0; at < out.rows * out.rowStride; at++) {
             out.data[at] = fma(alpha, x.data[at], y.data[at]);
-        }
-    }
-
-    @Override
-    public void subtractRowProduct(Matrix out, int i, Matrix x, int j, Matrix y, int k) {
-        for (int gene = 0; gene < out.panels * PANEL; gene++) {
-            out.data[out.index(i, gene)] -= x.get(j, gene) * y.get(k, gene);
-        }
-    }
-
-    @Override
-    public void setRowProduct(Matrix out, int i, Matrix x, int j, Matrix y, int k) {
-        for (int gene = 0; gene < out.panels * PANEL; gene++) {
-            out.set(i, gene, x.get(j, gene) * y.get(k, gene));
-        }
-    }
-
-    @Override
-    public void setRowReciprocal(Matrix out, int i, Matrix x, int j) {
-        for (int gene = 0; gene < out.panels * PANEL; gene++) {
-            out.set(i, gene, 1 / x.get(j, gene));
-        }
-    }
-
-    @Override
-    public void fillRow(Matrix out, int i, double value) {
-        for (int gene = 0; gene < out.panels * PANEL; gene++) {
-            out.set(i, gene, value);
         }
     }
 }

@@ -29,7 +29,7 @@ final class VectorPairKernels implements PairKernels {
 
     /** Returns the interface, so that verifying the caller does not load this class where the module is absent. */
     static PairKernels create() {
-        return VectorKernels.HAS_FMA || isFmaInUse() ? new VectorPairKernels() : new ScalarPairKernels();
+        return Vectors.HAS_FMA || isFmaInUse() ? new VectorPairKernels() : new ScalarPairKernels();
     }
 
     /** Asked only where the vectors are too narrow to tell, as it is slow to load. */

@@ -20,13 +20,11 @@ final class WoodburySmoother implements Smoother {
     /** What eliminating one state leaves. A settled stretch of states shares one. */
     private static final class Step {
         final Matrix V;
-        final Matrix K;
         final Matrix transposedK;
         double logDeterminant;
 
         Step(int m) {
             V = Matrix.square(m);
-            K = Matrix.square(m);
             transposedK = Matrix.square(m);
         }
     }
@@ -46,6 +44,9 @@ final class WoodburySmoother implements Smoother {
     private final Matrix[] lookAhead;
     private final Matrix initialPrecision;
     private final Matrix precision;
+    /** K of the latest step. */
+    private final Matrix gain;
+
     private final Matrix identity;
     private final Matrix h;
     private final Matrix weighted;
@@ -64,9 +65,10 @@ final class WoodburySmoother implements Smoother {
         lookAhead = Matrix.squares(rungCount, m);
         initialPrecision = Matrix.square(m);
         precision = Matrix.square(m);
+        gain = Matrix.square(m);
         identity = Matrix.identity(m);
-        h = Matrix.byRows(T + 1, m);
-        weighted = Matrix.byRows(T + 1, m);
+        h = new Matrix(T + 1, m);
+        weighted = new Matrix(T + 1, m);
     }
 
     @Override
@@ -74,14 +76,13 @@ final class WoodburySmoother implements Smoother {
         Evidence evidence = emission.evidence();
         double logDeterminants = algebra.invert(dynamics.Sigma, initialPrecision)
                 + dynamics.transitions.logDeterminant()
-                + eliminate(dynamics, evidence);
-        smoothMeans(dynamics.mu, evidence.b, posterior.means);
-        smoothCovariances(posterior);
+                + eliminate(dynamics, evidence, posterior.means);
+        substitute(posterior);
         return evidence.logDensity(posterior.means) - (surprise(dynamics, posterior.means) + logDeterminants) / 2;
     }
 
-    /** Returns the log-determinant of the posterior precision. */
-    private double eliminate(Dynamics dynamics, Evidence evidence) {
+    /** The forward pass, which leaves V_k h_k in y. Returns the log-determinant of the posterior precision. */
+    private double eliminate(Dynamics dynamics, Evidence evidence, Matrix y) {
         Transitions transitions = dynamics.transitions;
         for (int r = 0; r < transposedB.length; r++) {
             if (transitions.rungs.get(r).uses() > 0) {
@@ -92,6 +93,9 @@ final class WoodburySmoother implements Smoother {
             }
         }
         int[] rung = dynamics.rungOfTime;
+        h.setTo(evidence.b);
+        Kernels.ACTIVE.addRowTimes(h, 0, dynamics.mu, 0, initialPrecision);
+        y.clear();
         double logDeterminant = 0;
         for (int k = 0; k <= T; k++) {
             boolean isLikeLast =
@@ -103,13 +107,16 @@ final class WoodburySmoother implements Smoother {
                     precision.setTo(initialPrecision);
                 } else {
                     int into = rung[k - 1];
-                    Kernels.ACTIVE.multiplyTransA(
-                            negatedB[into], steps[k - 1].K, transitions.precision[into], precision);
+                    Kernels.ACTIVE.multiplyTransA(negatedB[into], gain, transitions.precision[into], precision);
                     evidence.addInformation(k - 1, precision);
                 }
                 steps[k] = invert(k, k < T ? rung[k] : -1);
             }
             logDeterminant += steps[k].logDeterminant;
+            if (k < T) {
+                Kernels.ACTIVE.addRowTimes(h, k + 1, h, k, gain);
+            }
+            Kernels.ACTIVE.addRowTimes(y, k, h, k, steps[k].V);
         }
         return logDeterminant;
     }
@@ -124,26 +131,10 @@ final class WoodburySmoother implements Smoother {
         }
         step.logDeterminant = algebra.invert(precision, step.V);
         if (k < T) {
-            step.K.setTransposeTimes(step.V, transposedB[rungOut]);
-            step.transposedK.setTranspose(step.K);
+            gain.setTransposeTimes(step.V, transposedB[rungOut]);
+            step.transposedK.setTranspose(gain);
         }
         return step;
-    }
-
-    private void smoothMeans(Matrix mu, Matrix b, Matrix y) {
-        Kernels kernels = Kernels.ACTIVE;
-        h.setTo(b);
-        y.clear();
-        kernels.addRowTimes(h, 0, mu, 0, initialPrecision);
-        for (int k = 0; k <= T; k++) {
-            if (k < T) {
-                kernels.addRowTimes(h, k + 1, h, k, steps[k].K);
-            }
-            kernels.addRowTimes(y, k, h, k, steps[k].V);
-        }
-        for (int k = T - 1; k >= 0; k--) {
-            kernels.addRowTimes(y, k, y, k + 1, steps[k].transposedK);
-        }
     }
 
     /** sum_k d_k' Q_k^-1 d_k, for the disturbances d_0 = y_0 - mu and d_k = y_k - F_k y_(k-1). */
@@ -162,12 +153,14 @@ final class WoodburySmoother implements Smoother {
         return d.dot(weighted);
     }
 
-    private void smoothCovariances(Posterior posterior) {
+    /** The backward pass. */
+    private void substitute(Posterior posterior) {
         Matrix[] P = posterior.covariances;
         Matrix[] C = posterior.lagOne;
         P[T] = steps[T].V;
         for (int k = T - 1; k >= 0; k--) {
             Step step = steps[k];
+            Kernels.ACTIVE.addRowTimes(posterior.means, k, posterior.means, k + 1, step.transposedK);
             if (step == steps[k + 1] && hasSettled(P[k + 1], P[k + 2])) {
                 P[k] = P[k + 1];
                 C[k] = C[k + 1];
