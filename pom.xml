@@ -319,7 +319,7 @@
                 <id>no-vector-module</id>
                 <goals><goal>test</goal></goals>
                 <configuration>
-                  <argLine>-Xshare:auto</argLine>
+                  <argLine>-XX:MaxVectorSize=16 -XX:-UseFMA</argLine>
                   <includes><include>**/engine/cpu/*Test.java</include></includes>
                   <reportNameSuffix>scalar</reportNameSuffix>
                 </configuration>

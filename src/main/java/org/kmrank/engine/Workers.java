@@ -21,6 +21,8 @@ import java.util.stream.IntStream;
  */
 public record Workers(int threads) {
     private static final int INDICES_OF_A_TASK = 1024;
+    /** The limit of a ForkJoinPool. */
+    private static final int MOST_THREADS = 0x7fff;
 
     public Workers {
         if (threads < 1) {
@@ -65,7 +67,7 @@ public record Workers(int threads) {
         if (Thread.currentThread() instanceof Worker) {
             return forkAndJoin(tasks, work);
         }
-        ForkJoinPool pool = new ForkJoinPool(threads, Worker::new, null, false);
+        ForkJoinPool pool = new ForkJoinPool(Math.min(threads, MOST_THREADS), Worker::new, null, false);
         try {
             return pool.submit(() -> attempt(() -> forkAndJoin(tasks, work)))
                     .get()

@@ -1,24 +1,42 @@
 package org.kmrank.rank;
 
-import java.util.Arrays;
-import java.util.stream.IntStream;
-
 /** Orders and ranks of numbers, without boxing them. */
 public final class Ranks {
+    private static final int DIGIT_BITS = 11;
+
     private Ranks() {}
 
     /** The indices from the largest value to the smallest, ties in their own order, and NaN last. */
     public static int[] descending(double[] values) {
-        double[] keys = Arrays.stream(values).map(value -> 0.0 - value).toArray();
-        double[] sorted = keys.clone();
-        Arrays.sort(sorted);
-        int[] taken = new int[values.length];
+        // The JDK sorts no indices. A stable radix sort does, and is faster than a sort and a search for each.
+        long[] keys = new long[values.length];
         int[] order = new int[values.length];
         for (int i = 0; i < values.length; i++) {
-            int first = countBelow(sorted, keys[i]);
-            order[first + taken[first]++] = i;
+            // Unsigned, these bits are in the order of the negated values.
+            long bits = Double.doubleToLongBits(0.0 - values[i]);
+            keys[i] = bits ^ (bits >> 63 | Long.MIN_VALUE);
+            order[i] = i;
+        }
+        for (int shift = 0; shift < Long.SIZE; shift += DIGIT_BITS) {
+            order = sortByDigit(order, keys, shift);
         }
         return order;
+    }
+
+    private static int[] sortByDigit(int[] order, long[] keys, int shift) {
+        int mask = (1 << DIGIT_BITS) - 1;
+        int[] starts = new int[mask + 2];
+        for (long key : keys) {
+            starts[((int) (key >>> shift) & mask) + 1]++;
+        }
+        for (int digit = 1; digit <= mask; digit++) {
+            starts[digit] += starts[digit - 1];
+        }
+        int[] sorted = new int[order.length];
+        for (int index : order) {
+            sorted[starts[(int) (keys[index] >>> shift) & mask]++] = index;
+        }
+        return sorted;
     }
 
     /** Ranks from 1 for the largest value. Ties share their mean rank, and NaN ties for last. */
@@ -39,13 +57,14 @@ public final class Ranks {
     /** Spearman's correlation of two rankings as {@link #of} gives them; 0 if either is all ties. */
     static double correlation(double[] a, double[] b) {
         double middle = (a.length + 1) / 2.0;
-        double ab = IntStream.range(0, a.length)
-                .mapToDouble(i -> (a[i] - middle) * (b[i] - middle))
-                .sum();
-        double aa =
-                Arrays.stream(a).map(rank -> (rank - middle) * (rank - middle)).sum();
-        double bb =
-                Arrays.stream(b).map(rank -> (rank - middle) * (rank - middle)).sum();
+        double ab = 0;
+        double aa = 0;
+        double bb = 0;
+        for (int i = 0; i < a.length; i++) {
+            ab += (a[i] - middle) * (b[i] - middle);
+            aa += (a[i] - middle) * (a[i] - middle);
+            bb += (b[i] - middle) * (b[i] - middle);
+        }
         return aa * bb == 0 ? 0 : ab / Math.sqrt(aa * bb);
     }
 

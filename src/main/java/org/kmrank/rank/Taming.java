@@ -44,18 +44,32 @@ final class Taming {
 
     private static void tame(double[] x, int count, double[] out) {
         double squares = centre(x, count);
-        for (int i = 1; i < count; i++) {
-            out[i - 1] = Math.abs(x[i] - x[i - 1]);
-        }
-        Arrays.sort(out, 0, count - 1);
-        double spread = (out[(count - 2) / 2] + out[(count - 1) / 2]) / 2 / MEDIAN_DIFFERENCE;
-        double limit = DEVIATIONS * Math.max(spread, LEAST_SPREAD * Math.sqrt(squares / count));
+        double farthest = 0;
         for (int i = 0; i < count; i++) {
             int middle = Math.clamp(i, 1, count - 2);
-            double local = median(x[middle - 1], x[middle], x[middle + 1]);
-            out[i] = Math.min(Math.max(x[i], local - limit), local + limit);
+            out[i] = median(x[middle - 1], x[middle], x[middle + 1]);
+            farthest = Math.max(farthest, Math.abs(x[i] - out[i]));
+        }
+        double limit = Math.max(limit(x, count, farthest), DEVIATIONS * LEAST_SPREAD * Math.sqrt(squares / count));
+        for (int i = 0; i < count; i++) {
+            out[i] = Math.min(Math.max(x[i], out[i] - limit), out[i] + limit);
         }
         centre(out, count);
+    }
+
+    /** Three robust deviations; or infinity, without a sort, if most steps show that they reach the farthest cell. */
+    private static double limit(double[] x, int count, double farthest) {
+        double[] limits = new double[count - 1];
+        int reaching = 0;
+        for (int i = 1; i < count; i++) {
+            limits[i - 1] = Math.abs(x[i] - x[i - 1]) * (DEVIATIONS / MEDIAN_DIFFERENCE);
+            reaching += limits[i - 1] >= farthest ? 1 : 0;
+        }
+        if (2 * reaching > limits.length) {
+            return Double.POSITIVE_INFINITY;
+        }
+        Arrays.sort(limits);
+        return (limits[(count - 2) / 2] + limits[(count - 1) / 2]) / 2;
     }
 
     /** Returns the sum of squares that is left. */

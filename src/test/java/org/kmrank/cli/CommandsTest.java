@@ -177,7 +177,6 @@ class CommandsTest {
         String command = "rank @course.tsv --partition-size 300 --partitionings 2 --method " + method + " --threads ";
         List<String> scalar = new ArrayList<>(List.of(
                 ProcessHandle.current().info().command().orElseThrow(),
-                "--add-modules=jdk.incubator.vector",
                 "-XX:TieredStopAtLevel=1",
                 "-cp",
                 System.getProperty("java.class.path"),

@@ -48,6 +48,22 @@ class StatisticsTest {
         }
     }
 
+    @Property(tries = 50, seed = "1")
+    void descendingTellsApartNumbersOfAnySizeAndNeighbouringOnes(@ForAll long seed) {
+        double[] values = new Random(seed)
+                .longs(100)
+                .mapToDouble(Double::longBitsToDouble)
+                .filter(value -> !Double.isNaN(value))
+                .flatMap(value -> Arrays.stream(new double[] {value, Math.nextUp(value), -value, 1 / (0 * value)}))
+                .toArray();
+
+        assertThat(Arrays.stream(Ranks.descending(values)).boxed())
+                .containsExactlyElementsOf(IntStream.range(0, values.length)
+                        .boxed()
+                        .sorted((a, b) -> Double.compare(values[b], values[a]))
+                        .toList());
+    }
+
     @Property(tries = 100, seed = "1")
     void ranksCountTheLargerValues(@ForAll List<@IntRange(min = -3, max = 4) Integer> numbers) {
         double[] values = numbers.stream()

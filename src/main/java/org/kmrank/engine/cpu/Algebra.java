@@ -4,11 +4,13 @@ package org.kmrank.engine.cpu;
 final class Algebra {
     private final Matrix identity;
     private final Matrix scratch;
+    private final Matrix transposed;
     private final Matrix product;
 
     Algebra(int m) {
         identity = Matrix.identity(m);
         scratch = Matrix.square(m);
+        transposed = Matrix.square(m);
         product = Matrix.square(m);
     }
 
@@ -28,7 +30,8 @@ final class Algebra {
 
     /** out = a b. */
     void multiply(Matrix a, Matrix b, Matrix out) {
-        out.setTransposeTimes(a.transposed(), b);
+        transposed.setTranspose(a);
+        out.setTransposeTimes(transposed, b);
     }
 
     /** out += alpha a b'. */

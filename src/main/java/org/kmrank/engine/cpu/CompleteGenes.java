@@ -93,7 +93,9 @@ final class CompleteGenes {
     /** The loadings of the last M step, which did not need them. */
     void exportLoadings(DMatrixRMaj G) {
         Matrix U = new Matrix(X.rows, X.columns);
-        U.setTransposeTimes(X.transposed(), inverseL);
+        Matrix transposedX = new Matrix(X.columns, X.rows);
+        transposedX.setTranspose(X);
+        U.setTransposeTimes(transposedX, inverseL);
         for (GeneBlock block : blocks) {
             block.sums.project(U, room).copyTo(G.data, block.members);
         }

@@ -33,6 +33,7 @@ final class Evidence {
     private final Matrix transposedPartOfB;
     private final Matrix partOfB;
     private final Matrix partOfJ;
+    private final Matrix transposedY;
     private final Matrix informed;
     private boolean hasLaneSums;
     private LogProduct precisions = new LogProduct();
@@ -54,6 +55,7 @@ final class Evidence {
         transposedPartOfB = new Matrix(m, T);
         partOfB = new Matrix(T, m);
         partOfJ = Matrix.square(m);
+        transposedY = new Matrix(m, T + 1);
         informed = new Matrix(T + 1, m);
     }
 
@@ -133,7 +135,8 @@ final class Evidence {
     /** log p(Z | Y = y). */
     double logDensity(Matrix y) {
         int T = sampling.timeCount();
-        informed.setTransposeTimes(y.transposed(), J);
+        transposedY.setTranspose(y);
+        informed.setTransposeTimes(transposedY, J);
         double curvature = 0;
         for (int t = 0; t < T; t++) {
             curvature += sampling.replicates(t) * y.dotRow(t + 1, informed);

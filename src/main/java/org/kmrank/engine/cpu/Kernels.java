@@ -16,17 +16,20 @@ interface Kernels {
     boolean FUSES = ACTIVE.fuses();
 
     private static Kernels choose() {
-        if (ModuleLayer.boot().findModule("jdk.incubator.vector").isEmpty()) {
-            return new ScalarKernels(
-                    "scalar code; start Java with --add-modules=jdk.incubator.vector for more speed", 2, false);
-        }
-        Kernels vector = VectorKernels.create();
         // Only the C2 compiler turns the Vector API into vector instructions.
         String mode = System.getProperty("java.vm.info", "");
-        if (mode.contains("interpreted") || mode.contains("emulated-client") || vector.lanes() < 2) {
-            return new ScalarKernels("scalar code, which starts sooner", Math.max(2, vector.lanes()), vector.fuses());
+        if (mode.contains("interpreted") || mode.contains("emulated-client")) {
+            return scalar("scalar code, which starts sooner");
         }
-        return vector;
+        if (ModuleLayer.boot().findModule("jdk.incubator.vector").isEmpty()) {
+            return scalar("scalar code; start Java with --add-modules=jdk.incubator.vector for more speed");
+        }
+        Kernels vector = VectorKernels.create();
+        return vector.lanes() >= 2 && vector.lanes() <= 8 ? vector : scalar("scalar code");
+    }
+
+    private static Kernels scalar(String description) {
+        return new ScalarKernels(description, Processor.lanes(), Processor.hasFma());
     }
 
     String description();
@@ -38,7 +41,7 @@ interface Kernels {
     /** The loops over genes, of the same kind as these. */
     GeneKernels forGenes();
 
-    /** out = a' b + addend, where a may be a transposed view. The addend is laid out like out, and may be out. */
+    /** out = a' b + addend. The addend is laid out like out, and may be out. */
     void multiplyTransA(Matrix a, Matrix b, @Nullable Matrix addend, Matrix out);
 
     /** Row i of out += (row j of x) b. */

@@ -13,25 +13,21 @@ final class Matrix {
     final int rows;
     final int columns;
     final int rowStride;
-    /** 1, except in a transposed view. */
-    final int columnStride;
 
     Matrix(int rows, int columns) {
         this.rows = rows;
         this.columns = columns;
         offset = 0;
         rowStride = Math.ceilDiv(columns, COLUMNS_OF_A_TILE) * COLUMNS_OF_A_TILE;
-        columnStride = 1;
         data = new double[Math.ceilDiv(rows, ROWS_OF_A_TILE) * ROWS_OF_A_TILE * rowStride];
     }
 
-    private Matrix(double[] data, int offset, int rows, int columns, int rowStride, int columnStride) {
+    private Matrix(double[] data, int offset, int rows, int columns, int rowStride) {
         this.data = data;
         this.offset = offset;
         this.rows = rows;
         this.columns = columns;
         this.rowStride = rowStride;
-        this.columnStride = columnStride;
     }
 
     static Matrix square(int m) {
@@ -60,12 +56,7 @@ final class Matrix {
 
     /** A view of some rows. It is not padded with zeros, so it serves only as a factor of a' b. */
     Matrix rows(int from, int count) {
-        return new Matrix(data, offset + from * rowStride, count, columns, rowStride, 1);
-    }
-
-    /** A transposed view, which serves only as the a of a' b. */
-    Matrix transposed() {
-        return new Matrix(data, offset, columns, rows, 1, rowStride);
+        return new Matrix(data, offset + from * rowStride, count, columns, rowStride);
     }
 
     int index(int row, int column) {
@@ -130,9 +121,11 @@ final class Matrix {
 
     /** this = a'. */
     void setTranspose(Matrix a) {
+        double[] source = a.data;
+        int stride = a.rowStride;
         for (int i = 0; i < rows; i++) {
-            for (int j = 0; j < columns; j++) {
-                data[i * rowStride + j] = a.data[a.offset + j * a.rowStride + i];
+            for (int to = i * rowStride, end = to + columns, from = a.offset + i; to < end; to++, from += stride) {
+                data[to] = source[from];
             }
         }
     }

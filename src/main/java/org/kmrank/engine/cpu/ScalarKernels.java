@@ -25,9 +25,7 @@ record ScalarKernels(String description, int lanes, boolean fuses) implements Ke
                 double sum2 = 0;
                 double sum3 = 0;
                 int from = b.index(0, j);
-                for (int k = 0, at = a.offset + i * a.columnStride;
-                        k < b.rows;
-                        k++, at += a.rowStride, from += b.rowStride) {
+                for (int k = 0, at = a.offset + i; k < b.rows; k++, at += a.rowStride, from += b.rowStride) {
                     double factor = a.data[at];
                     sum0 = fma(factor, b.data[from], sum0);
                     sum1 = fma(factor, b.data[from + 1], sum1);
@@ -69,7 +67,7 @@ record ScalarKernels(String description, int lanes, boolean fuses) implements Ke
     @Override
     public void addScaled(double alpha, Matrix x, Matrix y, Matrix out) {
         for (int at = 0; at < out.rows * out.rowStride; at++) {
-            out.data[at] = fma(alpha, x.data[at], y.data[at]);
+            out.data[at] = x.data[at] * alpha + y.data[at];
         }
     }
 }

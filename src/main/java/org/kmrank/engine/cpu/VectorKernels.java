@@ -44,55 +44,40 @@ final class VectorKernels implements Kernels {
         return new VectorGeneKernels();
     }
 
+    /** Too long for C2 to inline, on purpose: a caller with several products would pass its limits and put vectors on the heap. */
     @Override
     public void multiplyTransA(Matrix a, Matrix b, @Nullable Matrix addend, Matrix out) {
-        for (int j = 0; j < b.columns; j += WIDTH) {
-            for (int i = 0; i < out.rows; i += 4) {
-                multiplyTile(a, i, b, j, addend, out);
-            }
-        }
-    }
-
-    /** Too long for C2 to inline, on purpose: a caller with several tiles would pass its limits and put vectors on the heap. */
-    private static void multiplyTile(Matrix a, int i, Matrix b, int j, @Nullable Matrix addend, Matrix out) {
         double[] left = a.data;
         double[] right = b.data;
-        DoubleVector sum0 = zero();
-        DoubleVector sum1 = zero();
-        DoubleVector sum2 = zero();
-        DoubleVector sum3 = zero();
-        int across = a.columnStride;
-        int at = bounded(a.offset + i * across);
-        int from = b.offset + j;
-        int end = from + b.rows * b.rowStride;
-        // Neighbours share their bounds checks, which makes the usual case a third faster.
-        if (across == 1) {
-            for (; from < end; from += b.rowStride, at = bounded(at + a.rowStride)) {
-                DoubleVector row = load(right, from);
-                sum0 = fma(broadcast(left[at]), row, sum0);
-                sum1 = fma(broadcast(left[at + 1]), row, sum1);
-                sum2 = fma(broadcast(left[at + 2]), row, sum2);
-                sum3 = fma(broadcast(left[at + 3]), row, sum3);
-            }
-        } else {
-            for (; from < end; from += b.rowStride, at = bounded(at + a.rowStride)) {
-                DoubleVector row = load(right, from);
-                sum0 = fma(broadcast(left[at]), row, sum0);
-                sum1 = fma(broadcast(left[at + across]), row, sum1);
-                sum2 = fma(broadcast(left[at + 2 * across]), row, sum2);
-                sum3 = fma(broadcast(left[at + 3 * across]), row, sum3);
-            }
-        }
-        int to = i * out.rowStride + j;
         double[] base = addend == null ? NOTHING : addend.data;
         int mask = addend == null ? 0 : -1;
-        sum0.add(load(base, to & mask)).intoArray(out.data, to);
-        to += out.rowStride;
-        sum1.add(load(base, to & mask)).intoArray(out.data, to);
-        to += out.rowStride;
-        sum2.add(load(base, to & mask)).intoArray(out.data, to);
-        to += out.rowStride;
-        sum3.add(load(base, to & mask)).intoArray(out.data, to);
+        for (int j = 0; j < b.columns; j = bounded(j + WIDTH)) {
+            for (int i = 0; i < out.rows; i = bounded(i + 4)) {
+                DoubleVector sum0 = zero();
+                DoubleVector sum1 = zero();
+                DoubleVector sum2 = zero();
+                DoubleVector sum3 = zero();
+                int at = bounded(a.offset + i);
+                int from = b.offset + j;
+                for (int end = from + b.rows * b.rowStride;
+                        from < end;
+                        from += b.rowStride, at = bounded(at + a.rowStride)) {
+                    DoubleVector row = load(right, from);
+                    sum0 = fma(broadcast(left[at]), row, sum0);
+                    sum1 = fma(broadcast(left[at + 1]), row, sum1);
+                    sum2 = fma(broadcast(left[at + 2]), row, sum2);
+                    sum3 = fma(broadcast(left[at + 3]), row, sum3);
+                }
+                int to = i * out.rowStride + j;
+                sum0.add(load(base, to & mask)).intoArray(out.data, to);
+                to += out.rowStride;
+                sum1.add(load(base, to & mask)).intoArray(out.data, to);
+                to += out.rowStride;
+                sum2.add(load(base, to & mask)).intoArray(out.data, to);
+                to += out.rowStride;
+                sum3.add(load(base, to & mask)).intoArray(out.data, to);
+            }
+        }
     }
 
     @Override
@@ -111,27 +96,37 @@ final class VectorKernels implements Kernels {
 
     @Override
     public void pivot(Matrix a, int p, double reciprocal, Matrix identity, Matrix out) {
+        double[] values = a.data;
         int stride = a.rowStride;
-        for (int j = 0; j < a.columns; j += WIDTH) {
+        for (int j = 0; j < a.columns; j = bounded(j + WIDTH)) {
             DoubleVector unit = load(identity.data, p * stride + j);
             DoubleVector others = broadcast(1.0).sub(unit);
             DoubleVector pivotRow =
-                    fma(load(a.data, p * stride + j), others, unit).mul(reciprocal);
-            for (int row = 0, end = a.rows * stride; row < end; row = bounded(row + stride)) {
-                load(a.data, row + j)
+                    fma(load(values, p * stride + j), others, unit).mul(reciprocal);
+            // Two rows a step; the padding makes their number even.
+            for (int row = 0, end = a.rows * stride; row < end; row = bounded(row + 2 * stride)) {
+                int next = row + stride;
+                load(values, row + j)
                         .mul(others)
-                        .sub(pivotRow.mul(a.data[row + p]))
+                        .sub(pivotRow.mul(values[row + p]))
                         .intoArray(out.data, row + j);
+                load(values, next + j)
+                        .mul(others)
+                        .sub(pivotRow.mul(values[next + p]))
+                        .intoArray(out.data, next + j);
             }
             pivotRow.intoArray(out.data, p * stride + j);
         }
     }
 
+    /** Without helpers, since C2 inlines this into long callers, where it has room left only for the Vector API's own methods. */
     @Override
     public void addScaled(double alpha, Matrix x, Matrix y, Matrix out) {
-        DoubleVector factor = broadcast(alpha);
         for (int at = 0; at < out.rows * out.rowStride; at = bounded(at + WIDTH)) {
-            fma(factor, load(x.data, at), load(y.data, at)).intoArray(out.data, at);
+            DoubleVector.fromArray(SPECIES, x.data, at)
+                    .mul(alpha)
+                    .add(DoubleVector.fromArray(SPECIES, y.data, at))
+                    .intoArray(out.data, at);
         }
     }
 }

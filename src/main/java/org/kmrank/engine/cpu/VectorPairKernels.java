@@ -3,8 +3,6 @@ package org.kmrank.engine.cpu;
 import static jdk.incubator.vector.DoubleVector.broadcast;
 import static jdk.incubator.vector.DoubleVector.fromArray;
 
-import com.sun.management.HotSpotDiagnosticMXBean;
-import java.lang.management.ManagementFactory;
 import jdk.incubator.vector.DoubleVector;
 import jdk.incubator.vector.LongVector;
 import jdk.incubator.vector.VectorOperators;
@@ -29,15 +27,7 @@ final class VectorPairKernels implements PairKernels {
 
     /** Returns the interface, so that verifying the caller does not load this class where the module is absent. */
     static PairKernels create() {
-        return Vectors.HAS_FMA || isFmaInUse() ? new VectorPairKernels() : new ScalarPairKernels();
-    }
-
-    /** Asked only where the vectors are too narrow to tell, as it is slow to load. */
-    private static boolean isFmaInUse() {
-        return ModuleLayer.boot().findModule("jdk.management").isPresent()
-                && Boolean.parseBoolean(ManagementFactory.getPlatformMXBean(HotSpotDiagnosticMXBean.class)
-                        .getVMOption("UseFMA")
-                        .getValue());
+        return Vectors.HAS_FMA ? new VectorPairKernels() : new ScalarPairKernels();
     }
 
     @Override

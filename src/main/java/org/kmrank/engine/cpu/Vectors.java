@@ -9,9 +9,8 @@ final class Vectors {
     static final VectorSpecies<Double> SPECIES = DoubleVector.SPECIES_PREFERRED;
     static final int LANES = SPECIES.length();
 
-    /** Without the instruction, fma is emulated at a thousandth of the speed. On x86 it came with AVX2. */
-    static final boolean HAS_FMA =
-            IntVector.SPECIES_PREFERRED.vectorBitSize() >= 256 || "aarch64".equals(System.getProperty("os.arch"));
+    /** Without the instruction, fma is emulated at a thousandth of the speed. It came with AVX2, which is quicker to tell. */
+    static final boolean HAS_FMA = IntVector.SPECIES_PREFERRED.vectorBitSize() >= 256 || Processor.hasFma();
 
     private Vectors() {}
 
