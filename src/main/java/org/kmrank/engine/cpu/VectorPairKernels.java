@@ -1,5 +1,6 @@
 package org.kmrank.engine.cpu;
 
+import static org.kmrank.engine.cpu.Vectors.bounded;
 import static jdk.incubator.vector.DoubleVector.broadcast;
 import static jdk.incubator.vector.DoubleVector.fromArray;
 
@@ -9,8 +10,8 @@ import jdk.incubator.vector.VectorOperators;
 import jdk.incubator.vector.VectorSpecies;
 
 /**
- * The pair kernels on the Vector API. Tiles are written out, and are as wide as AVX2's 16 registers allow. They call no
- * helper: C2 stops inlining in methods this large, and a vector that crosses a call is allocated.
+ * The pair kernels on the Vector API. Tiles are written out, and are as wide as AVX2's 16 registers allow. No helper
+ * takes a vector: C2 stops inlining in methods this large, and a vector that crosses a call is allocated.
  */
 final class VectorPairKernels implements PairKernels {
     private static final VectorSpecies<Double> SPECIES = DoubleVector.SPECIES_PREFERRED;
@@ -36,7 +37,7 @@ final class VectorPairKernels implements PairKernels {
         DoubleVector sum1 = DoubleVector.zero(SPECIES);
         DoubleVector sum2 = DoubleVector.zero(SPECIES);
         DoubleVector sum3 = DoubleVector.zero(SPECIES);
-        for (int s = 0, at = 0; s < weights.length; s++, at += PANEL) {
+        for (int s = 0, at = 0; at < weights.length * PANEL; s++, at = bounded(at + PANEL)) {
             DoubleVector weight = broadcast(SPECIES, weights[s]);
             DoubleVector product0 = fromArray(SPECIES, panel, at).mul(weight);
             DoubleVector product1 = fromArray(SPECIES, panel, at + WIDTH).mul(weight);
@@ -69,7 +70,7 @@ final class VectorPairKernels implements PairKernels {
         DoubleVector residual1 = fromArray(SPECIES, squares, WIDTH);
         DoubleVector residual2 = fromArray(SPECIES, squares, 2 * WIDTH);
         DoubleVector residual3 = fromArray(SPECIES, squares, 3 * WIDTH);
-        for (int s = 0, at = 0; s < keeps.length; s++, at += PANEL) {
+        for (int s = 0, at = 0; at < keeps.length * PANEL; s++, at = bounded(at + PANEL)) {
             DoubleVector keep = broadcast(SPECIES, keeps[s]);
             DoubleVector loss = broadcast(SPECIES, -weights[s]);
             eta0 = keep.fma(eta0, fromArray(SPECIES, xy, at));
