@@ -15,7 +15,8 @@ import org.kmrank.bench.Shape;
 import org.kmrank.data.TimeCourse;
 
 /**
- * Times whole {@code kmrank rank} processes, once each, compares their rankings, and then times their phases.
+ * Times whole {@code kmrank rank} processes, once each and through the launcher, compares their rankings, and then times
+ * their phases.
  * Arguments: full or small, the unpacked bundle, and optionally a table with its options.
  */
 public final class WholeRuns {
@@ -61,6 +62,8 @@ public final class WholeRuns {
     private boolean compare(List<String> input) throws IOException, InterruptedException {
         Path cache = Files.createTempDirectory(home, "cache");
         warmCaches.put(input, cache);
+        // The launcher prepares a faster start, once for each set of JVM options, and the table decides which set.
+        rank(with(input, "--help"), "cpu", cache);
         Run cpu = rank(input, "cpu", cache);
         Run cold = rank(input, "cuda", cache);
         Run warm = rank(input, "cuda", cache);
@@ -92,23 +95,22 @@ public final class WholeRuns {
 
     private Map<?, ?> phases(List<String> input, String backend) throws IOException, InterruptedException {
         Path results = Files.createTempDirectory(home, "results");
-        rank(Stream.concat(input.stream(), Stream.of("-o", results.toString())).toList(), backend, warmCaches.get(input));
+        rank(with(input, "-o", results.toString()), backend, warmCaches.get(input));
         return (Map<?, ?>) JSON.std.mapFrom(results.resolve("run.json").toFile()).get("seconds");
+    }
+
+    private static List<String> with(List<String> input, String... options) {
+        return Stream.concat(input.stream(), Stream.of(options)).toList();
     }
 
     private Run rank(List<String> input, String backend, Path cache) throws IOException, InterruptedException {
         Path out = home.resolve("ranking.tsv");
         Path err = home.resolve("notes.txt");
-        List<String> command = new ArrayList<>(List.of(
-                home.resolve("runtime/bin/java").toString(),
-                "@" + home.resolve("jvm.options"),
-                "-jar",
-                home.resolve("kmrank.jar").toString(),
-                "rank",
-                "--backend",
-                backend));
-        command.addAll(input);
+        List<String> command = new ArrayList<>(
+                List.of(home.resolve("launch").toString(), home.resolve("kmrank.jar").toString(), "rank"));
+        command.addAll(with(input, "--backend", backend));
         ProcessBuilder process = new ProcessBuilder(command).redirectOutput(out.toFile()).redirectError(err.toFile());
+        process.environment().put("JAVA_HOME", home.resolve("runtime").toString());
         process.environment().put("XDG_CACHE_HOME", cache.toString());
         long start = System.nanoTime();
         int status = process.start().waitFor();
