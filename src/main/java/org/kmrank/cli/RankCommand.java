@@ -36,6 +36,8 @@ import picocli.CommandLine.Spec;
             "  kmrank rank cycle.tsv --method paper --backend cuda"
         })
 final class RankCommand implements Runnable {
+    private static final long WORTH_COLLECTING = 700 << 20;
+
     @Spec
     private CommandSpec spec;
 
@@ -102,6 +104,7 @@ final class RankCommand implements Runnable {
         files.put("regulators.tsv", RankingTables.regulators(ranking));
         files.put("trajectories.tsv", RankingTables.trajectories(ranking));
         if (output.hasFolder()) {
+            releaseWorkingCopies();
             List<FittedCurves> curves = analyser.curves(ranking);
             if (writesCurves) {
                 files.put("curves.tsv", CurveTable.of(ranking, curves));
@@ -109,5 +112,12 @@ final class RankCommand implements Runnable {
             files.put(OutputOptions.REPORT, RankingReport.of(experiment, ranking, curves, Kmrank.version()));
         }
         recorder.write(files, experiment, shared -> RunJson.with(shared, ranking));
+    }
+
+    /** The serial collector would rather grow the heap, so that the curves would come on top of the ranking's remains. */
+    private static void releaseWorkingCopies() {
+        if (Runtime.getRuntime().totalMemory() - Runtime.getRuntime().freeMemory() > WORTH_COLLECTING) {
+            System.gc();
+        }
     }
 }

@@ -1,6 +1,8 @@
 package org.kmrank.rank;
 
+import java.util.ArrayList;
 import java.util.Arrays;
+import java.util.List;
 import org.ejml.data.DMatrixRMaj;
 import org.ejml.dense.row.CommonOps_DDRM;
 import org.ejml.dense.row.decomposition.TriangularSolver_DDRM;
@@ -23,8 +25,8 @@ final class CurveSmoother {
     private final int S;
     private final int T;
     private final DMatrixRMaj P;
-    /** One row a time, since replicates share their curve. */
-    private final DMatrixRMaj H;
+    /** One column a time, since replicates share their curve. */
+    private final DMatrixRMaj transposedH;
 
     private final double[] variances;
     private final double logDeterminant;
@@ -44,7 +46,7 @@ final class CurveSmoother {
 
         DMatrixRMaj overSamples = CommonOps_DDRM.identity(S);
         CommonOps_DDRM.multAdd(-1, N, P, overSamples);
-        H = new DMatrixRMaj(T, S);
+        DMatrixRMaj H = new DMatrixRMaj(T, S);
         variances = new double[T];
         for (int t = 0, sample = 0; t < T; sample += sampling.replicates(t), t++) {
             System.arraycopy(overSamples.data, sample * S, H.data, t * S, S);
@@ -52,8 +54,9 @@ final class CurveSmoother {
                 variances[t] += H.get(t, s) * N.get(s, sample);
             }
         }
+        transposedH = CommonOps_DDRM.transpose(H, null);
         DMatrixRMaj both = new DMatrixRMaj(S, S + T);
-        CommonOps_DDRM.concatColumns(P, CommonOps_DDRM.transpose(H, null), both);
+        CommonOps_DDRM.concatColumns(P, transposedH, both);
         products = new GeneColumns.Basis(both);
     }
 
@@ -68,6 +71,7 @@ final class CurveSmoother {
         final double[] variance = new double[T];
         double logEvidence;
         private double q;
+        private final List<double[]> h = new ArrayList<>();
 
         /** Takes a gene of a block, its projection and its missing samples. */
         void set(GeneColumns genes, GeneColumns projected, int gene, int[] missing) {
@@ -103,18 +107,33 @@ final class CurveSmoother {
             for (double part : u) {
                 q -= part * part;
             }
-            double[] h = new double[k];
-            for (int t = 0; t < T; t++) {
-                for (int i = 0; i < k; i++) {
-                    h[i] = H.unsafe_get(t, missing[i]);
+            for (int i = 0; i < k; i++) {
+                if (h.size() == i) {
+                    h.add(new double[T]);
                 }
-                TriangularSolver_DDRM.solveL(L.data, h, k);
-                for (int i = 0; i < k; i++) {
-                    curve[t] -= h[i] * u[i];
-                    variance[t] += h[i] * h[i];
+                // Forward substitution, for all times at once.
+                double[] row = h.get(i);
+                System.arraycopy(transposedH.data, missing[i] * T, row, 0, T);
+                for (int j = 0; j < i; j++) {
+                    subtractScaled(L.unsafe_get(i, j), h.get(j), row);
                 }
+                forgetCell(row, 1 / L.unsafe_get(i, i), u[i]);
             }
             return logDeterminantOfMissing;
+        }
+
+        private void forgetCell(double[] row, double scale, double u) {
+            for (int t = 0; t < T; t++) {
+                row[t] *= scale;
+                curve[t] -= row[t] * u;
+                variance[t] += row[t] * row[t];
+            }
+        }
+    }
+
+    private static void subtractScaled(double alpha, double[] x, double[] y) {
+        for (int i = 0; i < y.length; i++) {
+            y[i] -= alpha * x[i];
         }
     }
 

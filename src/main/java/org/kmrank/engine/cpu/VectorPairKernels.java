@@ -1,8 +1,8 @@
 package org.kmrank.engine.cpu;
 
-import static org.kmrank.engine.cpu.Vectors.bounded;
 import static jdk.incubator.vector.DoubleVector.broadcast;
 import static jdk.incubator.vector.DoubleVector.fromArray;
+import static org.kmrank.engine.cpu.Vectors.bounded;
 
 import jdk.incubator.vector.DoubleVector;
 import jdk.incubator.vector.LongVector;
