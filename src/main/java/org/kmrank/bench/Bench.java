@@ -20,6 +20,9 @@ public record Bench(BenchSettings settings, Monitor monitor, LongSupplier clock)
     /** The rounds' worth of time that the JIT gets for a kind of work, over all its trials. */
     private static final int ROUNDS_TO_WARM_A_WORK = 25;
 
+    /** With shorter rounds the JIT may not have compiled the peak's loop, which is then no peak. */
+    private static final double SECONDS_OF_A_WARM_PEAK = 0.01;
+
     /** Each of them is given work, unlike in an analysis. */
     private static final int MAX_THREADS = 1024;
 
@@ -106,9 +109,10 @@ public record Bench(BenchSettings settings, Monitor monitor, LongSupplier clock)
         return settings.seconds() * Math.max(2, rounds);
     }
 
-    private static Throughput.Peak peak(Target target, List<Trial> trials) {
+    private Throughput.Peak peak(Target target, List<Trial> trials) {
         double measured = trials.stream()
                 .filter(trial -> trial.target.equals(target) && trial.load.work() == Work.FMA)
+                .filter(_ -> settings.seconds() >= SECONDS_OF_A_WARM_PEAK)
                 .mapToDouble(Trial::bestFlops)
                 .findFirst()
                 .orElse(Double.NaN);

@@ -19,10 +19,12 @@ final class DefaultScoring implements Scoring {
     /** The partitions of a split are dealt into so many folds, and each fold is scored by the others. */
     static final int FOLDS = 5;
 
-    /** So many splits are scored side by side, to fill each other's serial stretches, if a tenth of the heap holds them. */
-    private static final int MOST_AT_ONCE = 8;
+    /** Threads score splits side by side, to fill each other's serial stretches, as far as this many bytes hold them. */
+    private static final long ROOM_FOR_SPLITS =
+            Math.min(1 << 27, Runtime.getRuntime().maxMemory() / 10);
 
     private static final long BYTES_OF_A_GENE_IN_A_SPLIT = 400;
+    private static final int MOST_AT_ONCE = 8;
 
     private final TimeCourse centred;
     private final boolean hadOffsets;
@@ -84,8 +86,8 @@ final class DefaultScoring implements Scoring {
         double[] score = new double[n];
         double[] logFactors = new double[n];
         double[] nullLogFactors = new double[scoring.nullCount()];
-        int atOnce =
-                Math.clamp(Runtime.getRuntime().maxMemory() / 10 / (n * BYTES_OF_A_GENE_IN_A_SPLIT), 1, MOST_AT_ONCE);
+        int atOnce = Math.clamp(
+                ROOM_FOR_SPLITS / (n * BYTES_OF_A_GENE_IN_A_SPLIT), 1, workers.threads() == 1 ? 1 : MOST_AT_ONCE);
         for (int from = 0; from < splits.size(); from += atOnce) {
             for (CrossScoring.Result result : workers.map(
                     splits.subList(from, Math.min(splits.size(), from + atOnce)),

@@ -19,6 +19,7 @@ import java.util.Map;
 import java.util.stream.IntStream;
 import org.ejml.data.DMatrixRMaj;
 import org.junit.jupiter.api.Test;
+import org.junit.jupiter.api.condition.EnabledOnOs;
 import org.junit.jupiter.api.io.TempDir;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;
@@ -175,23 +176,39 @@ class CommandsTest {
     void threadsAndVectorsChangeNoByte(String method) throws Exception {
         save("course.tsv", "simulate --scenario modules --genes 1501 --times 0,2,4:1:16 --missing 0.02");
         String command = "rank @course.tsv --partition-size 300 --partitionings 2 --method " + method + " --threads ";
-        List<String> scalar = new ArrayList<>(List.of(
-                ProcessHandle.current().info().command().orElseThrow(),
-                "-XX:TieredStopAtLevel=1",
-                "-cp",
-                System.getProperty("java.class.path"),
-                Kmrank.class.getName()));
-        scalar.addAll(List.of(words(command + 2)));
-        Process child = new ProcessBuilder(scalar)
-                .redirectError(folder.resolve("notes").toFile())
-                .start();
+        Process scalar = inAnotherJvm(command + 2, "-XX:TieredStopAtLevel=1");
 
         String expected = run(command + 1);
 
         assertThat(run(command + 2)).isEqualTo(expected);
-        assertThat(new String(child.getInputStream().readAllBytes(), UTF_8)).isEqualTo(expected);
-        assertThat(folder.resolve("notes")).content().contains("scalar code");
+        assertThat(new String(scalar.getInputStream().readAllBytes(), UTF_8)).isEqualTo(expected);
+        assertThat(new String(scalar.getErrorStream().readAllBytes(), UTF_8)).contains("scalar code");
         assertThat(run(command + "2 --seed 2")).isNotEqualTo(expected);
+    }
+
+    @ParameterizedTest
+    @EnabledOnOs(architectures = {"amd64", "x86_64"})
+    @ValueSource(strings = {"-XX:UseAVX=1", "-XX:-UseFMA"})
+    void vectorsChangeNoByteOnOlderProcessors(String processor) throws Exception {
+        save("course.tsv", "simulate --scenario modules --genes 300 --time-points 12 --missing 0.02");
+        String command = "rank @course.tsv --partitionings 1";
+        Process scalar = inAnotherJvm(command, processor, "-XX:TieredStopAtLevel=1");
+        Process vector = inAnotherJvm(command, processor, "--add-modules=jdk.incubator.vector");
+
+        String expected = new String(scalar.getInputStream().readAllBytes(), UTF_8);
+
+        assertThat(expected).hasLineCount(301);
+        assertThat(new String(vector.getInputStream().readAllBytes(), UTF_8)).isEqualTo(expected);
+        assertThat(new String(vector.getErrorStream().readAllBytes(), UTF_8)).contains("-bit vectors");
+    }
+
+    private Process inAnotherJvm(String command, String... options) throws IOException {
+        List<String> line =
+                new ArrayList<>(List.of(ProcessHandle.current().info().command().orElseThrow()));
+        line.addAll(List.of(options));
+        line.addAll(List.of("-cp", System.getProperty("java.class.path"), Kmrank.class.getName()));
+        line.addAll(List.of(words(command)));
+        return new ProcessBuilder(line).start();
     }
 
     @Test

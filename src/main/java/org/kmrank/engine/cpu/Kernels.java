@@ -29,7 +29,8 @@ interface Kernels {
     }
 
     private static Kernels scalar(String description) {
-        return new ScalarKernels(description, Processor.lanes(), Processor.hasFma());
+        return new ScalarKernels(
+                description, Processor.lanes(), Processor.hasFma().orElse(false));
     }
 
     String description();

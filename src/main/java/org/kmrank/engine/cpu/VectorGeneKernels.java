@@ -248,6 +248,9 @@ final class VectorGeneKernels implements GeneKernels {
 
     private static void sumTermsOfTile(Matrix terms, int e, MissingMasks masks, int vector, double[] out) {
         double[] values = terms.data;
+        int stride = terms.rowStride;
+        int[] times = masks.times();
+        double[] missing = masks.counts();
         DoubleVector sum0 = zero();
         DoubleVector sum1 = zero();
         DoubleVector sum2 = zero();
@@ -256,8 +259,8 @@ final class VectorGeneKernels implements GeneKernels {
         DoubleVector sum5 = zero();
         DoubleVector sum6 = zero();
         for (int term = masks.firstTerms()[vector], end = masks.firstTerms()[vector + 1]; term < end; term++) {
-            DoubleVector counts = load(masks.counts(), term * LANES);
-            int at = masks.times()[term] * terms.rowStride + e;
+            DoubleVector counts = load(missing, term * LANES);
+            int at = times[term] * stride + e;
             sum0 = fma(broadcast(values[at]), counts, sum0);
             sum1 = fma(broadcast(values[at + 1]), counts, sum1);
             sum2 = fma(broadcast(values[at + 2]), counts, sum2);
@@ -307,13 +310,16 @@ final class VectorGeneKernels implements GeneKernels {
 
     @Override
     public void multiply(int genes, Row x, Row y, Row out) {
+        double[] left = x.data();
+        double[] right = y.data();
+        double[] products = out.data();
         for (int gene = 0; gene < genes; gene = bounded(gene + 3 * LANES)) {
             int i = bounded(x.at() + gene);
             int j = bounded(y.at() + gene);
             int to = bounded(out.at() + gene);
-            load(x.data(), i).mul(load(y.data(), j)).intoArray(out.data(), to);
-            load(x.data(), i + LANES).mul(load(y.data(), j + LANES)).intoArray(out.data(), to + LANES);
-            load(x.data(), i + 2 * LANES).mul(load(y.data(), j + 2 * LANES)).intoArray(out.data(), to + 2 * LANES);
+            load(left, i).mul(load(right, j)).intoArray(products, to);
+            load(left, i + LANES).mul(load(right, j + LANES)).intoArray(products, to + LANES);
+            load(left, i + 2 * LANES).mul(load(right, j + 2 * LANES)).intoArray(products, to + 2 * LANES);
         }
     }
 

@@ -49,6 +49,9 @@ final class VectorKernels implements Kernels {
     public void multiplyTransA(Matrix a, Matrix b, @Nullable Matrix addend, Matrix out) {
         double[] left = a.data;
         double[] right = b.data;
+        int depth = b.rows;
+        int leftStride = a.rowStride;
+        int rightStride = b.rowStride;
         double[] base = addend == null ? NOTHING : addend.data;
         int mask = addend == null ? 0 : -1;
         for (int j = 0; j < b.columns; j = bounded(j + WIDTH)) {
@@ -57,11 +60,9 @@ final class VectorKernels implements Kernels {
                 DoubleVector sum1 = zero();
                 DoubleVector sum2 = zero();
                 DoubleVector sum3 = zero();
-                int at = bounded(a.offset + i);
-                int from = b.offset + j;
-                for (int end = from + b.rows * b.rowStride;
-                        from < end;
-                        from += b.rowStride, at = bounded(at + a.rowStride)) {
+                for (int k = depth, at = a.offset + i, from = b.offset + j;
+                        k > 0;
+                        k--, at += leftStride, from += rightStride) {
                     DoubleVector row = load(right, from);
                     sum0 = fma(broadcast(left[at]), row, sum0);
                     sum1 = fma(broadcast(left[at + 1]), row, sum1);
@@ -82,13 +83,16 @@ final class VectorKernels implements Kernels {
 
     @Override
     public void addRowTimes(Matrix out, int i, Matrix x, int j, Matrix b) {
-        for (int column = 0; column < b.columns; column += WIDTH) {
+        double[] left = x.data;
+        double[] right = b.data;
+        int first = j * x.rowStride;
+        int end = first + b.rows;
+        int stride = b.rowStride;
+        for (int column = 0; column < b.columns; column = bounded(column + WIDTH)) {
             int to = i * out.rowStride + column;
             DoubleVector sum = load(out.data, to);
-            for (int k = j * x.rowStride, end = k + b.rows, from = column;
-                    k < end;
-                    k = bounded(k + 1), from += b.rowStride) {
-                sum = fma(broadcast(x.data[k]), load(b.data, from), sum);
+            for (int k = first, from = column; k < end; k = bounded(k + 1), from += stride) {
+                sum = fma(broadcast(left[k]), load(right, from), sum);
             }
             sum.intoArray(out.data, to);
         }
@@ -97,6 +101,7 @@ final class VectorKernels implements Kernels {
     @Override
     public void pivot(Matrix a, int p, double reciprocal, Matrix identity, Matrix out) {
         double[] values = a.data;
+        double[] results = out.data;
         int stride = a.rowStride;
         for (int j = 0; j < a.columns; j = bounded(j + WIDTH)) {
             DoubleVector unit = load(identity.data, p * stride + j);
@@ -109,24 +114,27 @@ final class VectorKernels implements Kernels {
                 load(values, row + j)
                         .mul(others)
                         .sub(pivotRow.mul(values[row + p]))
-                        .intoArray(out.data, row + j);
+                        .intoArray(results, row + j);
                 load(values, next + j)
                         .mul(others)
                         .sub(pivotRow.mul(values[next + p]))
-                        .intoArray(out.data, next + j);
+                        .intoArray(results, next + j);
             }
-            pivotRow.intoArray(out.data, p * stride + j);
+            pivotRow.intoArray(results, p * stride + j);
         }
     }
 
     /** Without helpers, since C2 inlines this into long callers, where it has room left only for the Vector API's own methods. */
     @Override
     public void addScaled(double alpha, Matrix x, Matrix y, Matrix out) {
-        for (int at = 0; at < out.rows * out.rowStride; at = bounded(at + WIDTH)) {
-            DoubleVector.fromArray(SPECIES, x.data, at)
+        double[] scaled = x.data;
+        double[] added = y.data;
+        double[] sums = out.data;
+        for (int at = 0, end = out.rows * out.rowStride; at < end; at = bounded(at + WIDTH)) {
+            DoubleVector.fromArray(SPECIES, scaled, at)
                     .mul(alpha)
-                    .add(DoubleVector.fromArray(SPECIES, y.data, at))
-                    .intoArray(out.data, at);
+                    .add(DoubleVector.fromArray(SPECIES, added, at))
+                    .intoArray(sums, at);
         }
     }
 }

@@ -1,7 +1,6 @@
 package org.kmrank.engine.cpu;
 
 import jdk.incubator.vector.DoubleVector;
-import jdk.incubator.vector.IntVector;
 import jdk.incubator.vector.VectorSpecies;
 
 /** This machine's vectors, for the kernels that use the Vector API. */
@@ -9,8 +8,8 @@ final class Vectors {
     static final VectorSpecies<Double> SPECIES = DoubleVector.SPECIES_PREFERRED;
     static final int LANES = SPECIES.length();
 
-    /** Without the instruction, fma is emulated at a thousandth of the speed. It came with AVX2, which is quicker to tell. */
-    static final boolean HAS_FMA = IntVector.SPECIES_PREFERRED.vectorBitSize() >= 256 || Processor.hasFma();
+    /** Without the instruction, fma is emulated at a thousandth of the speed. It came with AVX2, but a virtual machine may hide it. */
+    static final boolean HAS_FMA = Processor.hasFma().orElse(SPECIES.vectorBitSize() >= 256);
 
     private Vectors() {}
 
