@@ -35,8 +35,8 @@ final class Evidence {
     private final Matrix partOfJ;
     private final Matrix transposedY;
     private final Matrix informed;
+    private final NoiseSums noise = new NoiseSums();
     private boolean hasLaneSums;
-    private LogProduct precisions = new LogProduct();
     private double logPrecisions;
     private double weightedSquares;
 
@@ -63,8 +63,6 @@ final class Evidence {
         b.clear();
         J.clear();
         hasLaneSums = false;
-        precisions = new LogProduct();
-        weightedSquares = 0;
     }
 
     /** Adds a block of genes with loadings g = G' and precisions 1 / R. */
@@ -86,25 +84,8 @@ final class Evidence {
         J.add(1, JOfGenes);
     }
 
-    /** Four genes a step, as one chain of sums would take as long as the products of a short series. */
     void addNoise(GeneBlock block, Row precision) {
-        Row squares = block.squares;
-        double sum = 0;
-        int i = 0;
-        for (; i + 3 < block.size(); i += 4) {
-            double p0 = precision.get(i);
-            double p1 = precision.get(i + 1);
-            double p2 = precision.get(i + 2);
-            double p3 = precision.get(i + 3);
-            sum += (squares.get(i) * p0 + squares.get(i + 1) * p1)
-                    + (squares.get(i + 2) * p2 + squares.get(i + 3) * p3);
-            precisions.times((p0 * p1) * (p2 * p3));
-        }
-        for (; i < block.size(); i++) {
-            sum += squares.get(i) * precision.get(i);
-            precisions.times(precision.get(i));
-        }
-        weightedSquares += sum;
+        noise.add(block, precision);
     }
 
     void finish() {
@@ -114,7 +95,8 @@ final class Evidence {
             partOfB.setTranspose(transposedPartOfB);
             addTotals(partOfB, partOfJ);
         }
-        logPrecisions = sampling.sampleCount() * precisions.log() - absence.update();
+        logPrecisions = sampling.sampleCount() * noise.drainLogPrecisions() - absence.update();
+        weightedSquares = noise.drainWeightedSquares();
     }
 
     /** out += J_t. */
