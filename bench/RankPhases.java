@@ -39,7 +39,7 @@ public final class RankPhases {
         Map<String, Double> second = time(genes, sampling, method, threads);
         Map<String, Double> starts = first.get("end") < second.get("end") ? first : second;
         System.out.printf(
-                "| %d | %d to %.0f | %s | %d | %.2f | %.2f | %.2f |%n",
+                "| %d | %d, ending at %.0f | %s | %d | %.2f | %.2f | %.2f |%n",
                 genes,
                 sampling.timeCount(),
                 sampling.time(sampling.timeCount() - 1),

@@ -70,13 +70,13 @@ final class VectorKernels implements Kernels {
                     sum3 = fma(broadcast(left[at + 3]), row, sum3);
                 }
                 int to = i * out.rowStride + j;
-                sum0.add(load(base, to & mask)).intoArray(out.data, to);
+                load(base, to & mask).add(sum0).intoArray(out.data, to);
                 to += out.rowStride;
-                sum1.add(load(base, to & mask)).intoArray(out.data, to);
+                load(base, to & mask).add(sum1).intoArray(out.data, to);
                 to += out.rowStride;
-                sum2.add(load(base, to & mask)).intoArray(out.data, to);
+                load(base, to & mask).add(sum2).intoArray(out.data, to);
                 to += out.rowStride;
-                sum3.add(load(base, to & mask)).intoArray(out.data, to);
+                load(base, to & mask).add(sum3).intoArray(out.data, to);
             }
         }
     }

@@ -11,7 +11,8 @@ import jdk.incubator.vector.VectorSpecies;
 
 /**
  * The pair kernels on the Vector API. Tiles are written out, and are as wide as AVX2's 16 registers allow. No helper
- * takes a vector: C2 stops inlining in methods this large, and a vector that crosses a call is allocated.
+ * takes a vector: C2 stops inlining in methods this large, and a vector that crosses a call is allocated. Nor is
+ * a loop's own variable ever the receiver of an operation, since C2 knows its class only if a profile happens to be ready.
  */
 final class VectorPairKernels implements PairKernels {
     private static final VectorSpecies<Double> SPECIES = DoubleVector.SPECIES_PREFERRED;
@@ -47,10 +48,10 @@ final class VectorPairKernels implements PairKernels {
             product1.intoArray(out, at + WIDTH);
             product2.intoArray(out, at + 2 * WIDTH);
             product3.intoArray(out, at + 3 * WIDTH);
-            sum0 = sum0.add(product0);
-            sum1 = sum1.add(product1);
-            sum2 = sum2.add(product2);
-            sum3 = sum3.add(product3);
+            sum0 = product0.add(sum0);
+            sum1 = product1.add(sum1);
+            sum2 = product2.add(sum2);
+            sum3 = product3.add(sum3);
         }
         sum0.intoArray(sums, 0);
         sum1.intoArray(sums, WIDTH);
@@ -83,10 +84,10 @@ final class VectorPairKernels implements PairKernels {
             residual3 = loss.mul(eta3).fma(eta3, residual3);
         }
         DoubleVector penalty = broadcast(SPECIES, gains.penalty());
-        residual0.mul(penalty).min(fromArray(SPECIES, least, 0)).intoArray(least, 0);
-        residual1.mul(penalty).min(fromArray(SPECIES, least, WIDTH)).intoArray(least, WIDTH);
-        residual2.mul(penalty).min(fromArray(SPECIES, least, 2 * WIDTH)).intoArray(least, 2 * WIDTH);
-        residual3.mul(penalty).min(fromArray(SPECIES, least, 3 * WIDTH)).intoArray(least, 3 * WIDTH);
+        penalty.mul(residual0).min(fromArray(SPECIES, least, 0)).intoArray(least, 0);
+        penalty.mul(residual1).min(fromArray(SPECIES, least, WIDTH)).intoArray(least, WIDTH);
+        penalty.mul(residual2).min(fromArray(SPECIES, least, 2 * WIDTH)).intoArray(least, 2 * WIDTH);
+        penalty.mul(residual3).min(fromArray(SPECIES, least, 3 * WIDTH)).intoArray(least, 3 * WIDTH);
     }
 
     @Override
@@ -114,7 +115,7 @@ final class VectorPairKernels implements PairKernels {
             DoubleVector square = fromArray(SPECIES, xx, at);
             DoubleVector product = fromArray(SPECIES, xy, at);
             DoubleVector after = product.fma(D0, E0);
-            B0 = square.fma(A0, product.fma(E0.add(after), B0));
+            B0 = square.fma(A0, product.fma(after.add(E0), B0));
             E0 = after;
             N0 = square.fma(D0, N0);
             D0 = q.fma(N0, D0);
@@ -123,7 +124,7 @@ final class VectorPairKernels implements PairKernels {
             square = fromArray(SPECIES, xx, at + WIDTH);
             product = fromArray(SPECIES, xy, at + WIDTH);
             after = product.fma(D1, E1);
-            B1 = square.fma(A1, product.fma(E1.add(after), B1));
+            B1 = square.fma(A1, product.fma(after.add(E1), B1));
             E1 = after;
             N1 = square.fma(D1, N1);
             D1 = q.fma(N1, D1);
