@@ -13,6 +13,7 @@ import org.kmrank.engine.BackendUnavailableException;
 import org.kmrank.engine.Monitor;
 import org.kmrank.engine.Workers;
 import org.kmrank.engine.cpu.CpuBackend;
+import org.kmrank.engine.cpu.FmaChains;
 import org.kmrank.engine.cuda.Cards;
 
 /**
@@ -54,8 +55,7 @@ public record Benchmark(List<Throughput> rows, List<String> notes) {
                 }
             }
             List<Throughput> rows = new Bench(settings, monitor, System::nanoTime).run(targets);
-            if (choice != BackendChoice.CUDA
-                    && (rows.isEmpty() || Double.isNaN(rows.getFirst().peak().flops()))) {
+            if (choice != BackendChoice.CUDA && FmaChains.ofThisMachine().isEmpty()) {
                 notes.add("The processor's peak is not measured, as this Java runs no fused vector instructions.");
             }
             return new Benchmark(rows, List.copyOf(notes));

@@ -14,6 +14,7 @@ import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;
+import org.kmrank.engine.cpu.FmaChains;
 
 class BenchCommandTest {
     private static final String BRIEF = "bench --seconds 0 --rounds 2 --shape 30,8,2";
@@ -43,6 +44,17 @@ class BenchCommandTest {
         assertThat(rows.subList(1, rows.size()))
                 .allSatisfy(
                         row -> assertThat(Double.parseDouble(row.get(error))).isLessThan(1e-9));
+    }
+
+    @Test
+    void roundsTooShortForAPeakAreNotBlamedOnJava() {
+        assumeTrue(FmaChains.ofThisMachine().isPresent(), "This Java has no fused vector instructions.");
+
+        Outcome outcome = Outcome.of(BRIEF + " --backend cpu --threads 1").succeeded();
+
+        List<List<String>> rows = cells(outcome.out());
+        assertThat(rows.getLast().get(rows.getFirst().indexOf("share_of_peak"))).isEqualTo("NA");
+        assertThat(outcome.err()).doesNotContain("no fused vector instructions");
     }
 
     @Test
