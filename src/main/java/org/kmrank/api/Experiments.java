@@ -66,8 +66,8 @@ public final class Experiments {
         Arrays.setAll(cells, cell -> values[cell / order.length][order[cell % order.length]]);
         Sampling sampling = Sampling.of(
                 Arrays.stream(order).mapToDouble(sample -> times[sample]).toArray());
-        Preparation prepared = Preparation.inPlace(
-                "", new TimeCourse(genes, sampling, cells), transform, ExperimentReader.tasks(Workers.all()));
+        Preparation prepared =
+                Preparation.inPlace("", new TimeCourse(genes, sampling, cells), transform, Workers.all());
         String applied = prepared.transform().name().toLowerCase(Locale.ROOT);
         return new Experiment(List.of(prepared.series()), List.of("Built from arrays; transform " + applied + "."));
     }

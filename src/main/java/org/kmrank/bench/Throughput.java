@@ -2,6 +2,7 @@ package org.kmrank.bench;
 
 import java.util.Arrays;
 import org.jspecify.annotations.Nullable;
+import org.kmrank.data.Median;
 
 /**
  * How fast one back end did one kind of work. A figure that the work does not have is NaN.
@@ -38,7 +39,7 @@ public record Throughput(
     }
 
     public double fitsPerSecond() {
-        return work == Work.EM ? median() : Double.NaN;
+        return work == Work.EM ? Median.of(rates) : Double.NaN;
     }
 
     public double iterationsPerSecond() {
@@ -46,12 +47,12 @@ public record Throughput(
     }
 
     public double pairsPerSecond() {
-        return work == Work.PAIRS ? median() : Double.NaN;
+        return work == Work.PAIRS ? Median.of(rates) : Double.NaN;
     }
 
     /** The median of the rounds. */
     public double gflops() {
-        return median() * flopsOfOne / GIGA;
+        return Median.of(rates) * flopsOfOne / GIGA;
     }
 
     public double[] gflopsOfRounds() {
@@ -68,10 +69,5 @@ public record Throughput(
 
     public double shareOfPeak() {
         return gflops() / peak.gflops();
-    }
-
-    private double median() {
-        double[] sorted = Arrays.stream(rates).sorted().toArray();
-        return (sorted[(sorted.length - 1) / 2] + sorted[sorted.length / 2]) / 2;
     }
 }

@@ -1,6 +1,7 @@
 package org.kmrank.connect;
 
 import java.util.stream.IntStream;
+import org.kmrank.data.Median;
 import org.kmrank.data.Sampling;
 
 /**
@@ -10,7 +11,7 @@ import org.kmrank.data.Sampling;
  */
 record Timeline(Sampling sampling, double[] gaps) {
     static Timeline of(Sampling sampling) {
-        double unit = WildCells.median(IntStream.range(1, sampling.timeCount())
+        double unit = Median.of(IntStream.range(1, sampling.timeCount())
                 .mapToDouble(t -> sampling.time(t) - sampling.time(t - 1))
                 .toArray());
         double[] gaps = new double[sampling.sampleCount()];

@@ -1,6 +1,7 @@
 package org.kmrank.connect;
 
 import java.util.Arrays;
+import org.kmrank.data.Median;
 import org.kmrank.data.Sampling;
 
 /** Pulls a gene's outliers in to three robust deviations from its median. */
@@ -15,12 +16,12 @@ final class WildCells {
 
     /** Whether over half of the cells are equal, so that no deviation says which of the others are wild. */
     static boolean cannotBeTold(double[] values) {
-        return robustDeviation(values, median(values)) == 0;
+        return robustDeviation(values, Median.of(values)) == 0;
     }
 
     /** Changes the values in place, and returns how many. A cell may go as far out as one of its replicates does. */
     static int tame(double[] values, Sampling sampling) {
-        double median = median(values);
+        double median = Median.of(values);
         double reach = LIMIT * robustDeviation(values, median);
         if (reach == 0) {
             return 0;
@@ -53,7 +54,7 @@ final class WildCells {
     private static double robustDeviation(double[] values, double median) {
         double[] distances = new double[values.length];
         Arrays.setAll(distances, s -> Math.abs(values[s] - median));
-        double rough = NORMAL_DEVIATION_PER_MEDIAN_DEVIATION * median(distances);
+        double rough = NORMAL_DEVIATION_PER_MEDIAN_DEVIATION * Median.of(distances);
         double squares = 0;
         int count = 0;
         for (double distance : distances) {
@@ -63,16 +64,5 @@ final class WildCells {
             }
         }
         return Math.max(rough, Math.sqrt(squares / (count - 1)));
-    }
-
-    /** Of the values that are not NaN, which must be at least one. */
-    static double median(double[] values) {
-        double[] sorted = values.clone();
-        Arrays.sort(sorted);
-        int count = sorted.length;
-        while (Double.isNaN(sorted[count - 1])) {
-            count--;
-        }
-        return (sorted[(count - 1) / 2] + sorted[count / 2]) / 2;
     }
 }

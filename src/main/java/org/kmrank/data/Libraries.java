@@ -6,7 +6,6 @@ import java.util.List;
 import java.util.SplittableRandom;
 import java.util.function.IntPredicate;
 import java.util.stream.IntStream;
-import org.hipparchus.util.KthSelector;
 
 /**
  * The depths of the sequencing libraries of one series.
@@ -44,7 +43,7 @@ record Libraries(double[] sizes, List<Integer> failed, double fewestReads) {
             areWhole &= tally(counts, gene, totals, isSeen);
         }
         double[] positive = Arrays.stream(totals).filter(total -> total > 0).toArray();
-        double usual = positive.length == 0 ? 0 : median(positive);
+        double usual = positive.length == 0 ? 0 : Median.of(positive);
         int[] good = IntStream.range(0, width)
                 .filter(sample -> totals[sample] > FAILED_SHARE * usual)
                 .toArray();
@@ -153,7 +152,7 @@ record Libraries(double[] sizes, List<Integer> failed, double fewestReads) {
                 addRatios(counts, gene, means[gene], some, ratios, seen);
             }
             for (int i = 0; i < some.length; i++) {
-                medians[first + i] = seen[i] == 0 ? Double.NaN : median(Arrays.copyOf(ratios[i], seen[i]));
+                medians[first + i] = Median.of(Arrays.copyOf(ratios[i], seen[i]));
             }
         });
         return medians;
@@ -184,12 +183,5 @@ record Libraries(double[] sizes, List<Integer> failed, double fewestReads) {
             }
         }
         return Math.exp(sum / seen);
-    }
-
-    /** Reorders its argument. */
-    private static double median(double[] values) {
-        KthSelector selector = new KthSelector();
-        double upper = selector.select(values, null, values.length / 2);
-        return values.length % 2 == 1 ? upper : (upper + selector.select(values, null, values.length / 2 - 1)) / 2;
     }
 }

@@ -11,7 +11,7 @@ public interface Tasks {
     /** Fewer cells are done before threads have paid for themselves. */
     int CELLS_WORTH_THREADS = 2_000_000;
 
-    int GENES_OF_A_TASK = 1024;
+    int INDICES_OF_A_TASK = 1024;
 
     void run(int count, IntConsumer task);
 
@@ -20,12 +20,17 @@ public interface Tasks {
         return course.values().length < CELLS_WORTH_THREADS ? IN_TURN : this;
     }
 
-    default void forEachGene(TimeCourse course, IntConsumer work) {
-        int genes = course.geneCount();
-        run(Math.ceilDiv(genes, GENES_OF_A_TASK), task -> {
-            for (int gene = task * GENES_OF_A_TASK; gene < Math.min(genes, (task + 1) * GENES_OF_A_TASK); gene++) {
-                work.accept(gene);
+    /** Does a small piece of work for every index from 0. */
+    default void forEachIndex(int count, IntConsumer work) {
+        run(Math.ceilDiv(count, INDICES_OF_A_TASK), task -> {
+            int end = Math.min(count, (task + 1) * INDICES_OF_A_TASK);
+            for (int index = task * INDICES_OF_A_TASK; index < end; index++) {
+                work.accept(index);
             }
         });
+    }
+
+    default void forEachGene(TimeCourse course, IntConsumer work) {
+        forEachIndex(course.geneCount(), work);
     }
 }

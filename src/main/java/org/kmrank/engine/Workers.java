@@ -14,13 +14,13 @@ import java.util.function.IntConsumer;
 import java.util.function.IntFunction;
 import java.util.function.Supplier;
 import java.util.stream.IntStream;
+import org.kmrank.data.Tasks;
 
 /**
  * Runs independent tasks on a number of threads. Results keep the order of their tasks, whichever ends first. A task may
  * hand out tasks of its own, which the same threads share.
  */
-public record Workers(int threads) {
-    private static final int INDICES_OF_A_TASK = 1024;
+public record Workers(int threads) implements Tasks {
     /** The limit of a ForkJoinPool. */
     private static final int MOST_THREADS = 0x7fff;
 
@@ -43,15 +43,9 @@ public record Workers(int threads) {
         });
     }
 
-    /** Does a small piece of work for every index from 0. */
-    public void forEachIndex(int count, IntConsumer work) {
-        mapIndices(Math.ceilDiv(count, INDICES_OF_A_TASK), task -> {
-            int end = Math.min(count, (task + 1) * INDICES_OF_A_TASK);
-            for (int index = task * INDICES_OF_A_TASK; index < end; index++) {
-                work.accept(index);
-            }
-            return task;
-        });
+    @Override
+    public void run(int count, IntConsumer task) {
+        forEach(IntStream.range(0, count).boxed().toList(), task::accept);
     }
 
     /** Makes a task of every index from 0. */

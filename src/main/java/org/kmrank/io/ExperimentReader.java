@@ -36,19 +36,13 @@ public final class ExperimentReader {
         });
     }
 
-    /** The workers as {@link Preparation} takes them. */
-    public static Tasks tasks(Workers workers) {
-        return (count, task) ->
-                workers.forEach(IntStream.range(0, count).boxed().toList(), task::accept);
-    }
-
     private static Summary read(Rows rows, InputSettings settings, Workers workers) {
         Header header = Header.read(rows);
         if (workers.threads() == 1) {
             return read(rows, header, rows::forEachRemaining, settings, Tasks.IN_TURN);
         }
         try (ReadAhead rest = new ReadAhead(rows)) {
-            return read(rows, header, rest::forEach, settings, tasks(workers));
+            return read(rows, header, rest::forEach, settings, workers);
         }
     }
 

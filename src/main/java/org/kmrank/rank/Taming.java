@@ -1,6 +1,6 @@
 package org.kmrank.rank;
 
-import java.util.Arrays;
+import org.kmrank.data.Median;
 import org.kmrank.data.TimeCourse;
 import org.kmrank.engine.Workers;
 
@@ -57,7 +57,7 @@ final class Taming {
         centre(out, count);
     }
 
-    /** Three robust deviations; or infinity, without a sort, if most steps show that they reach the farthest cell. */
+    /** Three robust deviations; or infinity, without a median, if most steps show that they reach the farthest cell. */
     private static double limit(double[] x, int count, double farthest) {
         double[] limits = new double[count - 1];
         int reaching = 0;
@@ -68,8 +68,7 @@ final class Taming {
         if (2 * reaching > limits.length) {
             return Double.POSITIVE_INFINITY;
         }
-        Arrays.sort(limits);
-        return (limits[(count - 2) / 2] + limits[(count - 1) / 2]) / 2;
+        return Median.of(limits);
     }
 
     /** Returns the sum of squares that is left. */
