@@ -255,7 +255,7 @@
             <configuration>
               <excludes>
                 <exclude>**/*$*</exclude>
-                <exclude>**/engine/cuda/*</exclude>
+                <exclude>**/engine/cuda/**</exclude>
               </excludes>
             </configuration>
           </execution>
@@ -311,7 +311,7 @@
                 <goals><goal>test</goal></goals>
                 <configuration>
                   <argLine>--add-modules=jdk.incubator.vector -XX:MaxVectorSize=16</argLine>
-                  <includes><include>**/engine/cpu/*Test.java</include></includes>
+                  <includes><include>**/engine/cpu/**/*Test.java</include></includes>
                   <reportNameSuffix>narrow</reportNameSuffix>
                 </configuration>
               </execution>
@@ -320,7 +320,7 @@
                 <goals><goal>test</goal></goals>
                 <configuration>
                   <argLine>-XX:MaxVectorSize=16 -XX:-UseFMA</argLine>
-                  <includes><include>**/engine/cpu/*Test.java</include></includes>
+                  <includes><include>**/engine/cpu/**/*Test.java</include></includes>
                   <reportNameSuffix>scalar</reportNameSuffix>
                 </configuration>
               </execution>
@@ -342,7 +342,7 @@
                 <id>cuda</id>
                 <goals><goal>test</goal></goals>
                 <configuration>
-                  <includes><include>**/engine/cuda/*Test.java</include></includes>
+                  <includes><include>**/engine/cuda/**/*Test.java</include></includes>
                 </configuration>
               </execution>
             </executions>

@@ -1,5 +1,8 @@
 package org.kmrank;
 
+import static com.tngtech.archunit.base.DescribedPredicate.not;
+import static com.tngtech.archunit.core.domain.JavaClass.Predicates.resideInAnyPackage;
+import static com.tngtech.archunit.core.domain.properties.HasName.Predicates.nameMatching;
 import static com.tngtech.archunit.lang.syntax.ArchRuleDefinition.noClasses;
 
 import com.tngtech.archunit.core.domain.JavaClasses;
@@ -13,20 +16,16 @@ class ArchitectureTest {
             .withImportOption(new ImportOption.DoNotIncludeTests())
             .importPackages("org.kmrank");
 
-    private static final List<String> LAYERS = List.of(
-            "data",
-            "model",
-            "engine",
-            "engine.cpu",
-            "engine.cuda",
-            "rank",
-            "connect",
-            "simulate",
-            "bench",
-            "io",
-            "report",
-            "api",
-            "cli");
+    private static final List<String> LAYERS = List.of("""
+            text data stats prepare model engine
+            engine.cpu.simd engine.cpu.em engine.cpu.score engine.cpu.pairs engine.cpu
+            engine.cuda.runtime engine.cuda.em engine.cuda.pairs engine.cuda
+            io.table io.design
+            fit score curves regulators cluster rank compare connect simulate bench
+            io io.results report api cli""".split("\\s+"));
+
+    /** Programs know these by their package, which holds the table writers too. They lie before the reader. */
+    private static final String BEFORE_THE_READER = "org\\.kmrank\\.io\\.(InputSettings|Content).*";
 
     @Test
     void aPackageUsesOnlyThoseBeforeIt() {
@@ -41,8 +40,9 @@ class ArchitectureTest {
                     .that()
                     .resideInAPackage(packages.get(i))
                     .should()
-                    .dependOnClassesThat()
-                    .resideInAnyPackage(packages.subList(i + 1, packages.size()).toArray(String[]::new))
+                    .dependOnClassesThat(resideInAnyPackage(
+                                    packages.subList(i + 1, packages.size()).toArray(String[]::new))
+                            .and(not(nameMatching(BEFORE_THE_READER))))
                     .allowEmptyShould(true)
                     .check(SOURCE);
         }
@@ -50,8 +50,8 @@ class ArchitectureTest {
 
     @Test
     void eachBackEndKeepsItsLibraryToItself() {
-        confine("jcuda..", "org.kmrank.engine.cuda");
-        confine("jdk.incubator.vector..", "org.kmrank.engine.cpu");
+        confine("jcuda..", "org.kmrank.engine.cuda..");
+        confine("jdk.incubator.vector..", "org.kmrank.engine.cpu..");
         confine("picocli..", "org.kmrank.cli");
     }
 

@@ -10,13 +10,13 @@ import java.util.Set;
 import java.util.stream.IntStream;
 import org.kmrank.data.Experiment;
 import org.kmrank.data.InputException;
-import org.kmrank.data.Preparation;
 import org.kmrank.data.Sampling;
 import org.kmrank.data.TimeCourse;
 import org.kmrank.data.Transform;
 import org.kmrank.engine.Workers;
-import org.kmrank.io.ExperimentReader;
 import org.kmrank.io.InputSettings;
+import org.kmrank.io.design.ExperimentReader;
+import org.kmrank.prepare.Preparation;
 
 /** Reads a time course from a file, or builds one from arrays. */
 public final class Experiments {

@@ -2,7 +2,7 @@ package org.kmrank.bench;
 
 import java.util.Arrays;
 import org.jspecify.annotations.Nullable;
-import org.kmrank.data.Median;
+import org.kmrank.stats.Median;
 
 /**
  * How fast one back end did one kind of work. A figure that the work does not have is NaN.

@@ -3,7 +3,7 @@ package org.kmrank.cli;
 import java.nio.charset.StandardCharsets;
 import java.util.ArrayList;
 import java.util.List;
-import org.kmrank.io.ExperimentReader;
+import org.kmrank.io.design.ExperimentReader;
 import picocli.CommandLine.Command;
 import picocli.CommandLine.Mixin;
 import picocli.CommandLine.ParentCommand;

@@ -19,7 +19,7 @@ import org.kmrank.data.InputException;
 import org.kmrank.io.Content;
 import org.kmrank.io.GeneLists;
 import org.kmrank.io.LinkTables;
-import org.kmrank.io.RunJson;
+import org.kmrank.io.results.RunJson;
 import org.kmrank.model.Method;
 import org.kmrank.report.NetworkReport;
 import picocli.CommandLine.Command;

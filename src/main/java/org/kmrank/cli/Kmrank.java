@@ -17,7 +17,7 @@ import org.kmrank.api.Analyser;
 import org.kmrank.bench.WrongAnswerException;
 import org.kmrank.data.InputException;
 import org.kmrank.engine.BackendUnavailableException;
-import org.kmrank.engine.cuda.CudaCallException;
+import org.kmrank.engine.cuda.runtime.CudaCallException;
 import picocli.CommandLine;
 import picocli.CommandLine.Command;
 import picocli.CommandLine.Option;

@@ -6,7 +6,7 @@ import java.util.Map;
 import java.util.SequencedMap;
 import org.jspecify.annotations.Nullable;
 import org.kmrank.io.Content;
-import org.kmrank.io.ResultFiles;
+import org.kmrank.io.results.ResultFiles;
 import picocli.CommandLine.Option;
 
 /** Where a command's results go. */

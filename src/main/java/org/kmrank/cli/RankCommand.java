@@ -11,7 +11,7 @@ import org.kmrank.io.Content;
 import org.kmrank.io.CurveTable;
 import org.kmrank.io.RankedList;
 import org.kmrank.io.RankingTables;
-import org.kmrank.io.RunJson;
+import org.kmrank.io.results.RunJson;
 import org.kmrank.rank.Capacity;
 import org.kmrank.rank.FittedCurves;
 import org.kmrank.rank.PeriodBand;

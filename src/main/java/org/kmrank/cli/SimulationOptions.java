@@ -7,7 +7,7 @@ import java.util.stream.DoubleStream;
 import org.jspecify.annotations.Nullable;
 import org.kmrank.data.InputException;
 import org.kmrank.data.Sampling;
-import org.kmrank.io.TimeList;
+import org.kmrank.io.design.TimeList;
 import org.kmrank.simulate.Scenario;
 import org.kmrank.simulate.Simulation;
 import picocli.CommandLine.Option;

@@ -25,7 +25,7 @@ record PairNull(LinkFitter fitter, Backend backend, ConnectSettings settings) {
         double[] residuals = new Regression(fitter.timeline(), x, link.target().normalised()).constantResiduals();
         BitSet shared = Modes.observed(residuals);
         Modes modes = Modes.beside(x, settings.scaling() != Scaling.NONE, fitter.timeline(), shared);
-        Spectrum spectrum = new Spectrum(modes.parts(residuals), modes.slowness());
+        ResidualParts spectrum = new ResidualParts(modes.parts(residuals), modes.slowness());
         // With the missing cells all on the source's side, the surrogates scan as complete targets.
         for (int s = shared.nextClearBit(0); s < x.length; s = shared.nextClearBit(s + 1)) {
             x[s] = Double.NaN;

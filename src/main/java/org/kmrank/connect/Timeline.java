@@ -1,8 +1,8 @@
 package org.kmrank.connect;
 
 import java.util.stream.IntStream;
-import org.kmrank.data.Median;
 import org.kmrank.data.Sampling;
+import org.kmrank.stats.Median;
 
 /**
  * A series' samples on the clock of the random walk, whose unit is the median gap between distinct times.

@@ -1,8 +1,8 @@
 package org.kmrank.connect;
 
 import java.util.Arrays;
-import org.kmrank.data.Median;
 import org.kmrank.data.Sampling;
+import org.kmrank.stats.Median;
 
 /** Pulls a gene's outliers in to three robust deviations from its median. */
 final class WildCells {

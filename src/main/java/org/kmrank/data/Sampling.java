@@ -1,18 +1,21 @@
 package org.kmrank.data;
 
 import java.util.Arrays;
+import java.util.List;
 import java.util.stream.IntStream;
 
-/** When the samples of one series were taken. Samples are in time order; those that share a time are replicates. */
+/** The table of samples of a time course. Samples are in time order; those that share a time are replicates. */
 public final class Sampling {
+    private final List<Sample> samples;
     private final double[] times;
     private final int[] timeOfSample;
     private final int[] replicates;
 
-    private Sampling(double[] sampleTimes) {
-        times = Arrays.stream(sampleTimes).distinct().toArray();
-        timeOfSample = Arrays.stream(sampleTimes)
-                .mapToInt(time -> Arrays.binarySearch(times, time))
+    private Sampling(List<Sample> samples) {
+        this.samples = List.copyOf(samples);
+        times = samples.stream().mapToDouble(Sample::time).distinct().toArray();
+        timeOfSample = samples.stream()
+                .mapToInt(sample -> Arrays.binarySearch(times, sample.time()))
                 .toArray();
         replicates = new int[times.length];
         for (int t : timeOfSample) {
@@ -20,20 +23,29 @@ public final class Sampling {
         }
     }
 
-    /** Takes each sample's time, in ascending order. */
-    public static Sampling of(double... sampleTimes) {
-        for (int s = 0; s < sampleTimes.length; s++) {
-            if (!Double.isFinite(sampleTimes[s]) || (s > 0 && sampleTimes[s] < sampleTimes[s - 1])) {
+    /** Takes the samples in ascending order of time. */
+    public static Sampling of(List<Sample> samples) {
+        for (int s = 0; s < samples.size(); s++) {
+            double time = samples.get(s).time();
+            if (!Double.isFinite(time) || (s > 0 && time < samples.get(s - 1).time())) {
                 throw new InputException("Sample times must be finite and in ascending order.");
             }
         }
-        // Adding zero turns -0.0 into 0.0, which are one time.
-        return new Sampling(Arrays.stream(sampleTimes).map(time -> time + 0.0).toArray());
+        return new Sampling(samples);
+    }
+
+    /** Takes each sample's time, in ascending order. */
+    public static Sampling of(double... sampleTimes) {
+        return of(Arrays.stream(sampleTimes).mapToObj(Sample::at).toList());
     }
 
     /** One sample at each of the times 0, 1, 2 and so on. */
     public static Sampling even(int timeCount) {
         return of(IntStream.range(0, timeCount).asDoubleStream().toArray());
+    }
+
+    public List<Sample> samples() {
+        return samples;
     }
 
     public int sampleCount() {

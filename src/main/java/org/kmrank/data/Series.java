@@ -44,7 +44,7 @@ public record Series(String name, TimeCourse course, List<GeneStatus> statuses, 
         return screen(name, course, Transform.NONE, Tasks.IN_TURN);
     }
 
-    static Series screen(String name, TimeCourse course, Transform applied, Tasks tasks) {
+    public static Series screen(String name, TimeCourse course, Transform applied, Tasks tasks) {
         GeneStatus[] statuses = new GeneStatus[course.geneCount()];
         tasks.forEachGene(course, gene -> statuses[gene] = statusOf(course, gene));
         return new Series(name, course, List.of(statuses), applied);
@@ -64,7 +64,7 @@ public record Series(String name, TimeCourse course, List<GeneStatus> statuses, 
     }
 
     /** Whether {@link #statusOf} says so. Most genes show within a few cells that it won't. */
-    static boolean isConstant(TimeCourse course, int gene) {
+    public static boolean isConstant(TimeCourse course, int gene) {
         for (int sample = 1; sample < course.sampleCount(); sample++) {
             double value = course.value(gene, sample);
             if (Math.abs(value - course.value(gene, sample - 1)) > 2 * ROUNDING * Math.abs(value)) {
@@ -74,7 +74,7 @@ public record Series(String name, TimeCourse course, List<GeneStatus> statuses, 
         return statusOf(course, gene) == GeneStatus.CONSTANT;
     }
 
-    static GeneStatus statusOf(TimeCourse course, int gene) {
+    public static GeneStatus statusOf(TimeCourse course, int gene) {
         double low = Double.POSITIVE_INFINITY;
         double high = Double.NEGATIVE_INFINITY;
         boolean isComplete = true;

@@ -12,6 +12,13 @@ import java.util.stream.Collectors;
 import java.util.stream.DoubleStream;
 import java.util.stream.Stream;
 import org.kmrank.connect.GenePair;
+import org.kmrank.io.table.Limits;
+import org.kmrank.io.table.NumberCells;
+import org.kmrank.io.table.Row;
+import org.kmrank.io.table.Rows;
+import org.kmrank.io.table.TableFile;
+import org.kmrank.text.TextCells;
+import org.kmrank.text.Words;
 
 /** Reads lists of genes, and rankings. */
 public final class GeneLists {

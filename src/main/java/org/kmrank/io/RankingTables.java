@@ -8,9 +8,9 @@ import org.kmrank.rank.GeneMode;
 import org.kmrank.rank.GeneScore;
 import org.kmrank.rank.HankelSpectrum;
 import org.kmrank.rank.Ranking;
-import org.kmrank.rank.Ranks;
 import org.kmrank.rank.Regulator;
 import org.kmrank.rank.SeriesRanking;
+import org.kmrank.stats.Ranks;
 
 /** The tables of a ranking. With several series, each has its own columns or is named in each row. */
 public final class RankingTables {

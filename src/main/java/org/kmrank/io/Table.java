@@ -9,6 +9,7 @@ import java.util.function.IntFunction;
 import java.util.function.IntToDoubleFunction;
 import java.util.function.IntToLongFunction;
 import java.util.function.ObjIntConsumer;
+import org.kmrank.text.TextCells;
 
 /** A tab-separated result that R, pandas and spreadsheets take as it is. Each column is a function of the row. */
 public final class Table implements Content {

@@ -1,4 +1,4 @@
-/** Reading and writing files. */
+/** What to read, and the tables that results are written as. */
 @NullMarked
 package org.kmrank.io;
 

@@ -5,7 +5,9 @@ import java.util.stream.IntStream;
 import org.ejml.data.DMatrixRMaj;
 import org.ejml.dense.row.CommonOps_DDRM;
 import org.kmrank.engine.Workers;
-import org.kmrank.engine.cpu.GeneColumns;
+import org.kmrank.engine.cpu.simd.GeneColumns;
+import org.kmrank.stats.Eigensystem;
+import org.kmrank.stats.Ranks;
 
 /**
  * Decides how far the size of a gene's swings counts beside their regularity: the score is share * size^e. In a real
@@ -62,7 +64,7 @@ final class Amplitude {
         DMatrixRMaj covariance = genes.weightedGram(all, even);
         // As many imagined white genes as there are samples keep a small panel's directions near equal.
         CommonOps_DDRM.addEquals(covariance, CommonOps_DDRM.identity(genes.width()));
-        Spectrum directions = Spectrum.of(covariance);
+        Eigensystem directions = Eigensystem.of(covariance);
         double noise = directions.values()[dimensions / 2];
         double[] weights = directions
                 .map(l -> (Math.max(0, 1 - noise / l) + NOISE_WEIGHT) / Math.pow(l / noise, DISCOUNT))

@@ -7,6 +7,7 @@ import org.ejml.simple.SimpleMatrix;
 import org.kmrank.data.Sampling;
 import org.kmrank.data.TimeCourse;
 import org.kmrank.engine.Workers;
+import org.kmrank.stats.Eigensystem;
 
 /**
  * The covariance between samples of a gene that is not regulated, in units of its noise: some arrays are noisier than
@@ -16,7 +17,7 @@ import org.kmrank.engine.Workers;
  * @param artefacts their covariance between times
  * @param noiseShare the share of a typical gene's variance that the fits leave unexplained
  */
-record ArrayNoise(Sampling sampling, double[] variances, Spectrum artefacts, double noiseShare) {
+record ArrayNoise(Sampling sampling, double[] variances, Eigensystem artefacts, double noiseShare) {
     /** With fewer times, a flipping mode can't be told from a response, nor a noisy array from a missed regulator. */
     static final int ENOUGH_TIMES = 10;
 
@@ -32,7 +33,7 @@ record ArrayNoise(Sampling sampling, double[] variances, Spectrum artefacts, dou
         double noiseShare = Math.max(LEAST_NOISE_SHARE, 1 - CommonOps_DDRM.trace(whole) / T);
         // Fits to pure noise find modes of about this size.
         double chance = Math.sqrt((double) T / split.partitions().getFirst().size());
-        Spectrum artefacts = Spectrum.of(signal.alternating())
+        Eigensystem artefacts = Eigensystem.of(signal.alternating())
                 .map(value -> value / noiseShare)
                 .above(chance);
         artefacts =
@@ -47,7 +48,7 @@ record ArrayNoise(Sampling sampling, double[] variances, Spectrum artefacts, dou
         SimpleMatrix P = SimpleMatrix.wrap(projection);
         SimpleMatrix covariance = SimpleMatrix.diag(variances)
                 .plus(SimpleMatrix.wrap(Kernel.overSamples(artefacts.toMatrix(), sampling)));
-        return Spectrum.of(P.mult(covariance).mult(P).getDDRM())
+        return Eigensystem.of(P.mult(covariance).mult(P).getDDRM())
                 .above(0)
                 .map(value -> 1 / Math.sqrt(value))
                 .toMatrix();

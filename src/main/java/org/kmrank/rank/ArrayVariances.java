@@ -7,8 +7,8 @@ import org.ejml.data.DMatrixRMaj;
 import org.ejml.dense.row.CommonOps_DDRM;
 import org.kmrank.data.Sampling;
 import org.kmrank.data.TimeCourse;
-import org.kmrank.engine.cpu.GeneColumns;
-import org.kmrank.engine.cpu.Gram;
+import org.kmrank.engine.cpu.simd.GeneColumns;
+import org.kmrank.engine.cpu.simd.Gram;
 
 /**
  * How noisy each array is: the variance, over genes, of what the other arrays can't predict of it. The residuals of a fit

@@ -12,7 +12,8 @@ import org.jspecify.annotations.Nullable;
 import org.kmrank.data.Sampling;
 import org.kmrank.data.TimeCourse;
 import org.kmrank.engine.Workers;
-import org.kmrank.engine.cpu.GeneColumns;
+import org.kmrank.engine.cpu.simd.GeneColumns;
+import org.kmrank.stats.Eigensystem;
 
 /** Scores the genes of each fold of a split with kernels that were learned from the other folds. */
 final class CrossScoring {
@@ -62,7 +63,7 @@ final class CrossScoring {
         int n = centred.geneCount();
         sampling = centred.sampling();
         learnsKernels = settings.period() == null && n > 1;
-        Spectrum free = Shapes.freeDirections(sampling, settings.period());
+        Eigensystem free = Shapes.freeDirections(sampling, settings.period());
         dimensions = free.rank();
         int removed = sampling.sampleCount() - dimensions;
         whitening = noise.whitening(free.toMatrix());
@@ -79,7 +80,7 @@ final class CrossScoring {
         sources = IntStream.range(0, Math.max(n / 4, Math.clamp(10L * n, FEWEST_NULLS, ENOUGH_NULLS)))
                 .map(i -> first.order()[i % n])
                 .toArray();
-        TimeCourse shuffled = Shuffles.inTime(centred, sources, Streams.NULL_GENES.random(settings.seed()));
+        TimeCourse shuffled = Shuffles.inTime(centred, sources, RandomUse.NULL_GENES.random(settings.seed()));
         nulls = Panel.of(Taming.apply(shuffled, workers), free.toMatrix(), removed, workers);
 
         List<Kernel> shapes =
@@ -151,15 +152,15 @@ final class CrossScoring {
         return workers.mapIndices(folds.size(), fold -> {
             DMatrixRMaj others = grams.getFirst().createLike();
             without(grams, fold).forEach(gram -> CommonOps_DDRM.addEquals(others, gram));
-            Spectrum spectrum = Spectrum.of(others);
+            Eigensystem spectrum = Eigensystem.of(others);
             // Noise adds the same to every eigenvalue, and most directions hold nothing else.
-            Spectrum shared = overTime != null
-                    ? Spectrum.of(CommonOps_DDRM.mult(CommonOps_DDRM.mult(overTime, others, null), overTime, null))
+            Eigensystem shared = overTime != null
+                    ? Eigensystem.of(CommonOps_DDRM.mult(CommonOps_DDRM.mult(overTime, others, null), overTime, null))
                     : spectrum;
-            Spectrum excess = shared.above(Math.max(0, spectrum.values()[dimensions / 2]));
+            Eigensystem excess = shared.above(Math.max(0, spectrum.values()[dimensions / 2]));
             excess = excess.first(Math.min(excess.rank(), sampling.timeCount() - 1))
                     .normalised();
-            Spectrum blend = Spectrum.of(CommonOps_DDRM.add(excess.toMatrix(), brief, null))
+            Eigensystem blend = Eigensystem.of(CommonOps_DDRM.add(excess.toMatrix(), brief, null))
                     .above(0);
             return List.of(fitted.get(fold), new Kernel(excess, dimensions), new Kernel(blend, dimensions));
         });
@@ -201,9 +202,9 @@ final class CrossScoring {
     }
 
     /** W K W, for a covariance K between times. */
-    private Spectrum whiten(DMatrixRMaj K) {
+    private Eigensystem whiten(DMatrixRMaj K) {
         DMatrixRMaj half = CommonOps_DDRM.mult(whitening, Kernel.overSamples(K, sampling), null);
-        return Spectrum.of(CommonOps_DDRM.mult(half, whitening, null)).above(0);
+        return Eigensystem.of(CommonOps_DDRM.mult(half, whitening, null)).above(0);
     }
 
     private static <T> List<T> without(List<T> all, int index) {

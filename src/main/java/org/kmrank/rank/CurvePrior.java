@@ -32,7 +32,7 @@ record CurvePrior(List<Component> components, DMatrixRMaj artefacts) {
     /** Takes the regulators that curves may follow, and the artefacts that they must not. */
     static CurvePrior of(Sampling sampling, List<Regulator> followed, List<Regulator> removed) {
         int T = sampling.timeCount();
-        double[] times = Clock.of(sampling).sampling().times();
+        double[] times = FitTimes.of(sampling).sampling().times();
         DMatrixRMaj brief = matern(times, Math.min(BRIEF_GAPS, BRIEF_SHARE * T));
         DMatrixRMaj lasting = matern(times, LASTING_SHARE * T);
         List<DMatrixRMaj> shapes = new ArrayList<>(List.of(brief, lasting));

@@ -8,7 +8,7 @@ import org.ejml.dense.row.CommonOps_DDRM;
 import org.ejml.dense.row.decomposition.TriangularSolver_DDRM;
 import org.ejml.dense.row.decomposition.chol.CholeskyDecompositionInner_DDRM;
 import org.kmrank.data.Sampling;
-import org.kmrank.engine.cpu.GeneColumns;
+import org.kmrank.engine.cpu.simd.GeneColumns;
 
 /**
  * The posterior of a gene's curve under one component of the prior. The gene is x = level + f + e, with f ~ N(0, s^2 K),

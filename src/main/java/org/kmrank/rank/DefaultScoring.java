@@ -31,7 +31,7 @@ final class DefaultScoring implements Scoring {
     private final TimeCourse tamed;
     private final TimeCourse standardised;
     private final RankSettings settings;
-    private final Clock clock;
+    private final FitTimes clock;
     private final List<Split> splits;
     private final PartitionedFits fits;
     /** For each split, what each fold's fits found. */
@@ -42,7 +42,7 @@ final class DefaultScoring implements Scoring {
         hadOffsets = levelled.isPresent();
         centred = levelled.orElse(genes);
         this.settings = settings;
-        clock = Clock.of(centred.sampling());
+        clock = FitTimes.of(centred.sampling());
         tamed = Taming.apply(centred, workers);
         standardised = clock.retime(GeneScales.of(tamed).standardise(tamed));
         splits = Split.draw(centred.geneCount(), FOLDS, settings);

@@ -31,7 +31,7 @@ final class DimensionRule {
         method = settings.method();
         T = course.timeCount();
         partitions.forEach(genes -> queries.add(new HankelQuery(course, genes, settings.lag())));
-        SplittableRandom random = Streams.HANKEL_NOISE.random(settings.seed());
+        SplittableRandom random = RandomUse.HANKEL_NOISE.random(settings.seed());
         for (int shuffle = 0; method == Method.DEFAULT && shuffle < SHUFFLES; shuffle++) {
             Partition genes = partitions.get(shuffle % partitions.size());
             queries.add(new HankelQuery(

@@ -7,7 +7,7 @@ import org.kmrank.data.GeneStatus;
 import org.kmrank.data.Series;
 import org.kmrank.data.TimeCourse;
 import org.kmrank.engine.Workers;
-import org.kmrank.engine.cpu.GeneColumns;
+import org.kmrank.engine.cpu.simd.GeneColumns;
 
 /**
  * The course of each gene of one series without its noise and without removed artefacts, at the sampled times. It is the

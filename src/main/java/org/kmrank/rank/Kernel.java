@@ -3,7 +3,8 @@ package org.kmrank.rank;
 import java.util.List;
 import org.ejml.data.DMatrixRMaj;
 import org.kmrank.data.Sampling;
-import org.kmrank.engine.cpu.GeneColumns;
+import org.kmrank.engine.cpu.simd.GeneColumns;
+import org.kmrank.stats.Eigensystem;
 
 /**
  * One idea of what regulation looks like: a whitened gene x is N(0, s^2 (I + c K)), for each signal-to-noise ratio c of a
@@ -28,7 +29,7 @@ final class Kernel {
     private final double[] filterSums = new double[LEVELS];
 
     /** Takes K up to its scale, in a space of so many dimensions. A K of zero is one more way to be noise. */
-    Kernel(Spectrum K, int dimensions) {
+    Kernel(Eigensystem K, int dimensions) {
         double[] shares = K.normalised().values();
         DMatrixRMaj f = new DMatrixRMaj(K.rank(), 2 * LEVELS);
         for (int level = 0; level < LEVELS; level++) {

@@ -5,8 +5,8 @@ import static org.kmrank.rank.Kernel.LEVELS;
 import java.util.Arrays;
 import java.util.List;
 import org.kmrank.engine.Workers;
-import org.kmrank.engine.cpu.GeneColumns;
-import org.kmrank.engine.cpu.MixtureStep;
+import org.kmrank.engine.cpu.score.MixtureStep;
+import org.kmrank.engine.cpu.simd.GeneColumns;
 
 /**
  * Each gene is white noise, or follows one kernel at one level. How common each is, is learned from the genes by EM.

@@ -4,8 +4,8 @@ import java.util.stream.IntStream;
 import org.ejml.data.DMatrixRMaj;
 import org.kmrank.data.TimeCourse;
 import org.kmrank.engine.Workers;
-import org.kmrank.engine.cpu.GeneColumns;
-import org.kmrank.engine.cpu.Gram;
+import org.kmrank.engine.cpu.simd.GeneColumns;
+import org.kmrank.engine.cpu.simd.Gram;
 
 /**
  * Genes as the score sees them: no cell missing, and mapped so that an unregulated gene is white noise.

@@ -54,7 +54,7 @@ final class PartitionedFits {
                         split.partitions().get(p),
                         fixed != null ? fixed : spectra.get(orders.size()).dimension(),
                         settings.restarts(),
-                        Streams.START.seed(settings.seed(), split.index(), p),
+                        RandomUse.START.seed(settings.seed(), split.index(), p),
                         fits -> {
                             Runnable method = digest.apply(
                                     split,

@@ -23,6 +23,7 @@ import org.kmrank.model.Method;
 import org.kmrank.model.Stop;
 import org.kmrank.rank.Orchestrator.FitOrder;
 import org.kmrank.rank.Scoring.Scores;
+import org.kmrank.stats.Ranks;
 
 /** Ranks genes on a back end. */
 public final class Ranker {
@@ -130,7 +131,8 @@ public final class Ranker {
                 orchestrator.workers(),
                 () -> orchestrator.report("scoring", splitsDone.incrementAndGet(), settings.partitionings()));
         double[] q = Significance.qValues(scores.p());
-        Clock clock = settings.method() == Method.PAPER ? Clock.real(usable.sampling()) : Clock.of(usable.sampling());
+        FitTimes clock =
+                settings.method() == Method.PAPER ? FitTimes.real(usable.sampling()) : FitTimes.of(usable.sampling());
         List<Regulator> regulators = Stream.concat(
                         // What is left of a removed artefact is no second one.
                         regulatorsOfTop(scores, q, clock, settings).stream()
@@ -171,7 +173,7 @@ public final class Ranker {
     }
 
     /** The partitions' own fits are diluted by unregulated genes, so the modes come from fits to the top of the list. */
-    private List<Regulator> regulatorsOfTop(Scores scores, double[] q, Clock clock, RankSettings settings) {
+    private List<Regulator> regulatorsOfTop(Scores scores, double[] q, FitTimes clock, RankSettings settings) {
         TimeCourse cleaned = scores.cleaned();
         long called = Arrays.stream(q)
                 .filter(value -> value < CALLED || Double.isNaN(value))
@@ -190,7 +192,7 @@ public final class Ranker {
                 Partition.first(count),
                 dimension,
                 TOP_RESTARTS,
-                Streams.WHOLE_FIT.seed(settings.seed()),
+                RandomUse.WHOLE_FIT.seed(settings.seed()),
                 done -> () -> fits.addAll(done));
         orchestrator.fit("finding regulators", List.of(order), settings.fit());
         return Regulators.merge(fits, clock);

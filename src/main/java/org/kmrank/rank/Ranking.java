@@ -5,6 +5,7 @@ import java.util.List;
 import java.util.function.ToDoubleFunction;
 import java.util.stream.IntStream;
 import org.kmrank.data.GeneStatus;
+import org.kmrank.stats.Ranks;
 
 /**
  * The genes of an experiment, ranked.

@@ -13,6 +13,7 @@ import org.ejml.simple.SimpleSVD;
 import org.kmrank.model.Eigenmode;
 import org.kmrank.model.Fit;
 import org.kmrank.rank.Regulator.Kind;
+import org.kmrank.stats.Eigensystem;
 
 /** Merges the modes of several fits to the same genes, and names them. */
 final class Regulators {
@@ -34,7 +35,7 @@ final class Regulators {
     private Regulators() {}
 
     /** The modes of the most likely fit, largest first, each with the median figures of all fits that found it. */
-    static List<Regulator> merge(List<Fit> fits, Clock clock) {
+    static List<Regulator> merge(List<Fit> fits, FitTimes clock) {
         List<List<Found>> found = fits.stream()
                 .filter(Fit::isUsable)
                 .sorted(Comparator.comparingDouble(fit -> -fit.logLikelihood()))
@@ -75,7 +76,8 @@ final class Regulators {
                     centre(SimpleMatrix.wrap(mode.course())).svd(true);
             SimpleMatrix U = plane.getU();
             // Turned within its plane, so that the basis depends on the genes and not on the fit's own coordinates.
-            Spectrum within = Spectrum.of(U.transpose().mult(signal).mult(U).getDDRM());
+            Eigensystem within =
+                    Eigensystem.of(U.transpose().mult(signal).mult(U).getDDRM());
             SimpleMatrix added = unclaimed.mult(U).svd(true).getU();
             unclaimed = unclaimed.minus(added.mult(added.transpose()));
             double share = added.transpose().mult(signal).mult(added).trace();
@@ -90,7 +92,7 @@ final class Regulators {
                 : List.of();
     }
 
-    private static Regulator describe(Found found, double support, Clock clock) {
+    private static Regulator describe(Found found, double support, FitTimes clock) {
         Eigenmode mode = found.mode;
         double step = clock.isRealTime() ? clock.grid().step() : Double.NaN;
         double steps =
@@ -119,8 +121,8 @@ final class Regulators {
     }
 
     /** The artefacts that the score removed. */
-    static List<Regulator> ofArtefacts(ArrayNoise noise, Clock clock) {
-        Spectrum artefacts = noise.artefacts();
+    static List<Regulator> ofArtefacts(ArrayNoise noise, FitTimes clock) {
+        Eigensystem artefacts = noise.artefacts();
         int T = artefacts.vectors().numRows;
         double period =
                 clock.isRealTime() ? 2 * clock.medianGap() * clock.grid().step() : Double.NaN;

@@ -10,6 +10,7 @@ import org.ejml.dense.row.CommonOps_DDRM;
 import org.jspecify.annotations.Nullable;
 import org.kmrank.data.Sampling;
 import org.kmrank.data.TimeGrid;
+import org.kmrank.stats.Eigensystem;
 
 /** The covariances between times that need no data: those of a gene with a regulator of its own, or with one rhythm. */
 final class Shapes {
@@ -63,7 +64,7 @@ final class Shapes {
      * The projection that removes what is never the regulation asked for: the mean, and a linear trend when a rhythm is
      * asked for and the series spans more than its period.
      */
-    static Spectrum freeDirections(Sampling sampling, @Nullable PeriodBand band) {
+    static Eigensystem freeDirections(Sampling sampling, @Nullable PeriodBand band) {
         int S = sampling.sampleCount();
         double span = sampling.time(sampling.timeCount() - 1) - sampling.time(0);
         boolean removesTrend = band != null && span > band.high() * (1 + 1e-9) && S > 4;
@@ -78,7 +79,7 @@ final class Shapes {
                 projection.add(a, b, -1.0 / S - (removesTrend ? (trend[a] - mean) * (trend[b] - mean) / squares : 0));
             }
         }
-        return Spectrum.of(projection).above(0);
+        return Eigensystem.of(projection).above(0);
     }
 
     private static double[] order(Sampling sampling) {

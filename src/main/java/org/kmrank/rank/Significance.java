@@ -2,6 +2,7 @@ package org.kmrank.rank;
 
 import java.util.Arrays;
 import org.hipparchus.special.Gamma;
+import org.kmrank.stats.Ranks;
 
 /** p-values from shuffled genes, their combination over series, and q-values. */
 final class Significance {

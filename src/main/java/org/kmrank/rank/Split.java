@@ -17,7 +17,7 @@ record Split(int index, int[] order, List<Partition> partitions) {
         int count = Math.clamp(wanted, 1, geneCount);
         return IntStream.range(0, settings.partitionings())
                 .mapToObj(index -> {
-                    int[] order = Shuffles.permutation(geneCount, Streams.SPLIT.random(settings.seed(), index));
+                    int[] order = Shuffles.permutation(geneCount, RandomUse.SPLIT.random(settings.seed(), index));
                     return new Split(
                             index,
                             order,

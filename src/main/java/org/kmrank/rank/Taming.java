@@ -1,8 +1,8 @@
 package org.kmrank.rank;
 
-import org.kmrank.data.Median;
 import org.kmrank.data.TimeCourse;
 import org.kmrank.engine.Workers;
+import org.kmrank.stats.Median;
 
 /**
  * Keeps single wild cells from deciding a rank: each cell is pulled to within three robust deviations of the median of

@@ -71,7 +71,7 @@ public final class WholeModel {
         List<FitOrder> orders = new ArrayList<>();
         for (int first = 0; first < settings.restarts(); first += RESTARTS_OF_AN_ORDER) {
             int restarts = Math.min(RESTARTS_OF_AN_ORDER, settings.restarts() - first);
-            long seed = Streams.WHOLE_FIT.seed(settings.seed(), first);
+            long seed = RandomUse.WHOLE_FIT.seed(settings.seed(), first);
             orders.add(
                     new FitOrder(standardised, all, dimension, restarts, seed, fits -> () -> keepBest(fits, outcome)));
         }

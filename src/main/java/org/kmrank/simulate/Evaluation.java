@@ -5,7 +5,7 @@ import java.util.List;
 import java.util.Set;
 import java.util.stream.IntStream;
 import org.kmrank.data.InputException;
-import org.kmrank.rank.Ranks;
+import org.kmrank.stats.Ranks;
 
 /**
  * How well scores find the genes that are known to be regulated.

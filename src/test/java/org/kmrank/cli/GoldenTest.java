@@ -50,9 +50,7 @@ class GoldenTest {
         for (int i = 0; i < cells.length; i++) {
             if (pinned[i].matches("-?\\d+(\\.\\d+(E-?\\d+)?)?")) {
                 double value = Double.parseDouble(pinned[i]);
-                assertThat(Double.parseDouble(cells[i]))
-                        .as(line)
-                        .isCloseTo(value, within(TOLERANCE * Math.abs(value)));
+                assertThat(Double.parseDouble(cells[i])).as(line).isCloseTo(value, within(TOLERANCE * Math.abs(value)));
             } else {
                 assertThat(cells[i]).as(line).isEqualTo(pinned[i]);
             }

@@ -26,6 +26,8 @@ import org.kmrank.data.InputException;
 import org.kmrank.data.Sampling;
 import org.kmrank.data.Series;
 import org.kmrank.data.Transform;
+import org.kmrank.io.design.ExperimentReader;
+import org.kmrank.text.Words;
 
 /** Makes small inputs, and reads them. */
 final class Inputs {

@@ -10,6 +10,7 @@ import java.nio.file.Path;
 import java.util.stream.IntStream;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
+import org.kmrank.io.table.Limits;
 
 class LimitsTest {
     private static final String HEADER = "gene\t0\t1\t2\t3\n";

@@ -15,6 +15,7 @@ import org.junit.jupiter.params.provider.CsvSource;
 import org.kmrank.data.Experiment;
 import org.kmrank.data.Series;
 import org.kmrank.data.Transform;
+import org.kmrank.io.design.ExperimentReader;
 
 class PublicFilesTest {
     private static final Path DATA = Path.of("../shared/data");

@@ -27,6 +27,8 @@ import org.kmrank.data.Experiment;
 import org.kmrank.data.InputException;
 import org.kmrank.data.TimeCourse;
 import org.kmrank.data.Transform;
+import org.kmrank.io.design.ExperimentReader;
+import org.kmrank.io.table.Limits;
 
 class ReaderPropertiesTest {
     private static final List<String> HEADERS = List.of("t0_r1", "t0_r2", "t5_r1", "t10_r1", "t10_r2", "t30_r1");

@@ -21,6 +21,7 @@ import org.kmrank.data.Series;
 import org.kmrank.data.Tasks;
 import org.kmrank.data.Transform;
 import org.kmrank.engine.Workers;
+import org.kmrank.io.design.ExperimentReader;
 
 /** On counts that are just many enough to be spread over threads. */
 class ReadingThreadsTest {

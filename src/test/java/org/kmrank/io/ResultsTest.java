@@ -15,6 +15,7 @@ import java.util.List;
 import java.util.Map;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
+import org.kmrank.io.results.ResultFiles;
 
 class ResultsTest {
     private static final Content NEW = out -> out.write("new".getBytes(UTF_8));

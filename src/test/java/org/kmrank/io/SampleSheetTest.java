@@ -14,6 +14,7 @@ import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
 import org.kmrank.data.Experiment;
 import org.kmrank.data.Transform;
+import org.kmrank.io.design.ExperimentReader;
 
 class SampleSheetTest {
     private static final List<String> NAMES = List.of("a-1", "a 2", "3rd", "A.4", "b-1", "b 2", "7th", "B.4");

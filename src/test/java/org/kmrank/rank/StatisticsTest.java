@@ -16,6 +16,8 @@ import org.junit.jupiter.api.Test;
 import org.kmrank.data.Sampling;
 import org.kmrank.data.TimeCourse;
 import org.kmrank.engine.Workers;
+import org.kmrank.stats.Eigensystem;
+import org.kmrank.stats.Ranks;
 
 /** The score's parts, each against its definition. */
 class StatisticsTest {
@@ -29,7 +31,7 @@ class StatisticsTest {
         Panel panel = Panel.of(course, SimpleMatrix.identity(d).getDDRM(), 0, new Workers(1));
         Evidence evidence = new Evidence(3);
 
-        Kernel kernel = new Kernel(Spectrum.of(K.getDDRM()).above(0), d);
+        Kernel kernel = new Kernel(Eigensystem.of(K.getDDRM()).above(0), d);
         Kernel.weigh(List.of(kernel), panel, new int[] {0, 1, 2}, VariancePrior.NONE, List.of(evidence));
 
         SimpleMatrix x = new SimpleMatrix(course.row(2));

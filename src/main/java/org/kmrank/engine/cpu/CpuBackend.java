@@ -6,6 +6,9 @@ import org.kmrank.engine.PairScan;
 import org.kmrank.engine.PairScanner;
 import org.kmrank.engine.Workers;
 import org.kmrank.engine.Workspace;
+import org.kmrank.engine.cpu.em.CpuWorkspace;
+import org.kmrank.engine.cpu.pairs.CpuPairScanner;
+import org.kmrank.engine.cpu.simd.MatrixKernels;
 
 /** Runs each job on one thread from start to end, so the number of threads changes no byte of a result. */
 public final class CpuBackend implements Backend {
@@ -21,7 +24,8 @@ public final class CpuBackend implements Backend {
     @Override
     public String description() {
         int threads = workers.threads();
-        return "cpu (" + threads + (threads == 1 ? " thread, " : " threads, ") + Kernels.ACTIVE.description() + ")";
+        return "cpu (" + threads + (threads == 1 ? " thread, " : " threads, ") + MatrixKernels.ACTIVE.description()
+                + ")";
     }
 
     @Override

@@ -1,6 +1,8 @@
 package org.kmrank.engine.cpu;
 
 import java.util.Optional;
+import org.kmrank.engine.cpu.pairs.PairKernels;
+import org.kmrank.engine.cpu.pairs.ScalarPairKernels;
 
 /** Independent chains of fused multiply-adds in registers: the most arithmetic that a core can do. */
 public interface FmaChains {

@@ -8,6 +8,16 @@ import java.util.function.UnaryOperator;
 import org.kmrank.engine.Backend;
 import org.kmrank.engine.BackendUnavailableException;
 import org.kmrank.engine.Workers;
+import org.kmrank.engine.cuda.runtime.Bindings;
+import org.kmrank.engine.cuda.runtime.Card;
+import org.kmrank.engine.cuda.runtime.CudaCallException;
+import org.kmrank.engine.cuda.runtime.Gpu;
+import org.kmrank.engine.cuda.runtime.KernelCache;
+import org.kmrank.engine.cuda.runtime.KernelCompiler;
+import org.kmrank.engine.cuda.runtime.Library;
+import org.kmrank.engine.cuda.runtime.Platform;
+import org.kmrank.engine.cuda.runtime.SearchPath;
+import org.kmrank.engine.cuda.runtime.Toolkit;
 
 /** Some of this machine's cards. Finding them loads the driver alone, which costs far less than starting them. */
 public final class Cards {

@@ -8,6 +8,10 @@ import org.kmrank.engine.PairScan;
 import org.kmrank.engine.PairScanner;
 import org.kmrank.engine.Workers;
 import org.kmrank.engine.Workspace;
+import org.kmrank.engine.cuda.em.CudaWorkspace;
+import org.kmrank.engine.cuda.pairs.CudaPairScanner;
+import org.kmrank.engine.cuda.runtime.CudaCallException;
+import org.kmrank.engine.cuda.runtime.Gpu;
 
 /** The back end on one NVIDIA card. Its methods and those of its workspaces throw {@link CudaCallException}. */
 public final class CudaBackend implements Backend {

@@ -10,6 +10,8 @@ import org.junit.jupiter.params.provider.CsvSource;
 import org.kmrank.engine.Backend;
 import org.kmrank.engine.BackendContract;
 import org.kmrank.engine.cuda.StandIns.Dial;
+import org.kmrank.engine.cuda.runtime.CudaCallException;
+import org.kmrank.engine.cuda.runtime.KernelCompiler;
 
 /** The suite can fail: one of its cases passes with the kernels as they are, and not with any of these faults. */
 class BrokenKernelTest {

@@ -27,6 +27,7 @@ import org.kmrank.engine.PairProblem;
 import org.kmrank.engine.Problem;
 import org.kmrank.engine.Workers;
 import org.kmrank.engine.cuda.StandIns.Dial;
+import org.kmrank.engine.cuda.runtime.SearchPath;
 
 /** Whole {@code kmrank rank} processes on the stand-ins, on uneven times with missing cells. */
 class CommandTest {

@@ -7,6 +7,18 @@ import java.util.EnumSet;
 import java.util.List;
 import java.util.Map;
 import org.kmrank.engine.Workers;
+import org.kmrank.engine.cuda.em.DevicePartitions;
+import org.kmrank.engine.cuda.em.FitProgram;
+import org.kmrank.engine.cuda.em.Hankel;
+import org.kmrank.engine.cuda.pairs.CudaPairScanner;
+import org.kmrank.engine.cuda.runtime.Bindings;
+import org.kmrank.engine.cuda.runtime.KernelCache;
+import org.kmrank.engine.cuda.runtime.KernelCompiler;
+import org.kmrank.engine.cuda.runtime.Library;
+import org.kmrank.engine.cuda.runtime.Platform;
+import org.kmrank.engine.cuda.runtime.Program;
+import org.kmrank.engine.cuda.runtime.SearchPath;
+import org.kmrank.engine.cuda.runtime.Toolkit;
 
 /** Compiles every program with the installed NVRTC and prints the assembler's report. Arguments: sm, dimensions. */
 final class CompileAll {

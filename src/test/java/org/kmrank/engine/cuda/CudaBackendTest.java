@@ -35,6 +35,14 @@ import org.kmrank.engine.Problem;
 import org.kmrank.engine.Workers;
 import org.kmrank.engine.Workspace;
 import org.kmrank.engine.cuda.StandIns.Dial;
+import org.kmrank.engine.cuda.em.Hankel;
+import org.kmrank.engine.cuda.em.Wave;
+import org.kmrank.engine.cuda.runtime.Card;
+import org.kmrank.engine.cuda.runtime.CudaCallException;
+import org.kmrank.engine.cuda.runtime.DeviceArray;
+import org.kmrank.engine.cuda.runtime.DeviceMemory;
+import org.kmrank.engine.cuda.runtime.Lane;
+import org.kmrank.engine.cuda.runtime.MemoryBudget;
 import org.kmrank.model.Fit;
 
 /** How the back end treats the card: its memory, its faults and the host's waits. */

@@ -24,6 +24,9 @@ import org.kmrank.engine.Problem;
 import org.kmrank.engine.Workers;
 import org.kmrank.engine.Workspace;
 import org.kmrank.engine.cpu.CpuBackend;
+import org.kmrank.engine.cuda.em.Hankel;
+import org.kmrank.engine.cuda.em.Wave;
+import org.kmrank.engine.cuda.runtime.Lane;
 import org.kmrank.model.Fit;
 
 /** The contract of all back ends, and the sizes at which this one changes its layout or its way. */

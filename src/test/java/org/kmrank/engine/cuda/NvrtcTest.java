@@ -10,6 +10,8 @@ import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.ValueSource;
 import org.kmrank.engine.BackendUnavailableException;
+import org.kmrank.engine.cuda.runtime.Program;
+import org.kmrank.engine.cuda.runtime.SearchPath;
 
 /** Every kernel through NVIDIA's own compiler, which needs no card. */
 class NvrtcTest {

@@ -25,6 +25,7 @@ import org.kmrank.engine.Partition;
 import org.kmrank.engine.Problem;
 import org.kmrank.engine.Workers;
 import org.kmrank.engine.cuda.StandIns.Dial;
+import org.kmrank.engine.cuda.runtime.CudaCallException;
 import org.kmrank.model.Fit;
 
 /** Three stand-in cards, each of which refuses the others' memory, kernels and handles. */

@@ -23,9 +23,11 @@ import jcuda.JCudaVersion;
 import jcuda.LibUtils;
 import org.kmrank.engine.Backend;
 import org.kmrank.engine.Workers;
+import org.kmrank.engine.cuda.runtime.KernelCompiler;
+import org.kmrank.engine.cuda.runtime.SearchPath;
 
 /** The libraries of {@code native/}, built when first needed. What they compile is cached beside them. */
-final class StandIns {
+public final class StandIns {
     /** The variables of {@code native/standin.h}. */
     enum Dial {
         CARDS("standinCards"),
@@ -80,7 +82,7 @@ final class StandIns {
 
     private StandIns() {}
 
-    static Backend open() {
+    public static Backend open() {
         return open(KernelCompiler::packedSource);
     }
 

@@ -1,0 +1,28 @@
+package org.kmrank.data;
+
+import java.util.List;
+
+/**
+ * One biological sample: a row of the table of samples.
+ *
+ * @param name as in the input; empty if it has none
+ * @param series the strain, condition or repeat; empty if the input has one unnamed series
+ * @param subject the donor, animal or culture that was sampled repeatedly; empty if there is none
+ * @param batches its batch under each column of batches
+ */
+public record Sample(String name, double time, String series, String subject, List<String> batches) {
+    public Sample {
+        // Adding zero turns -0.0 into 0.0, which are one time.
+        time += 0.0;
+        batches = List.copyOf(batches);
+    }
+
+    /** A sample of which only the time is known. */
+    public static Sample at(double time) {
+        return new Sample("", time, "", "", List.of());
+    }
+
+    public Sample withTime(double other) {
+        return new Sample(name, other, series, subject, batches);
+    }
+}

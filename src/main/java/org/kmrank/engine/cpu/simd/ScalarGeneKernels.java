@@ -1,0 +1,137 @@
+package org.kmrank.engine.cpu.simd;
+
+import static org.kmrank.engine.cpu.simd.GeneColumns.ORIGIN;
+import static org.kmrank.engine.cpu.simd.GeneColumns.WIDTH;
+import static org.kmrank.engine.cpu.simd.MatrixKernels.LANES;
+import static org.kmrank.engine.cpu.simd.ScalarMatrixKernels.fma;
+
+import org.kmrank.engine.cpu.simd.GeneColumns.Row;
+
+/** The gene kernels in plain Java, which give the same bits as the vector ones. */
+final class ScalarGeneKernels implements GeneKernels {
+    @Override
+    public void project(Matrix basis, GeneColumns z, GeneColumns out) {
+        for (int gene = 0; gene < z.paddedGenes(); gene += 4) {
+            for (int j = 0; j < basis.columns; j++) {
+                projectFourGenes(basis, j, z.data, ORIGIN + gene, out.data);
+            }
+        }
+    }
+
+    private static void projectFourGenes(Matrix basis, int j, double[] z, int at, double[] out) {
+        double[] weights = basis.data;
+        int end = at + basis.rows * WIDTH;
+        int stride = basis.rowStride;
+        double sum0 = 0;
+        double sum1 = 0;
+        double sum2 = 0;
+        double sum3 = 0;
+        for (int k = basis.index(0, j), cell = at; cell < end; k += stride, cell += WIDTH) {
+            double weight = weights[k];
+            sum0 = fma(weight, z[cell], sum0);
+            sum1 = fma(weight, z[cell + 1], sum1);
+            sum2 = fma(weight, z[cell + 2], sum2);
+            sum3 = fma(weight, z[cell + 3], sum3);
+        }
+        int to = at + j * WIDTH;
+        out[to] = sum0;
+        out[to + 1] = sum1;
+        out[to + 2] = sum2;
+        out[to + 3] = sum3;
+    }
+
+    @Override
+    public void addDots(GeneColumns w, GeneColumns z, LaneSums sums) {
+        for (int j = 0; j < w.rows; j++) {
+            for (int t = 0; t < (sums.isSymmetric ? j + 1 : z.rows); t++) {
+                for (int lane = 0; lane < LANES; lane += 2) {
+                    addDotsOfTwoLanes(
+                            w.data,
+                            w.index(j, lane),
+                            z.data,
+                            z.index(t, lane),
+                            z.genes,
+                            sums.data,
+                            sums.index(j, t) + lane);
+                }
+            }
+        }
+    }
+
+    private static void addDotsOfTwoLanes(double[] w, int inW, double[] z, int inZ, int genes, double[] sums, int to) {
+        double even = sums[to];
+        double odd = sums[to + 1];
+        for (int end = inW + genes; inW < end; inW += LANES, inZ += LANES) {
+            even = fma(w[inW], z[inZ], even);
+            odd = fma(w[inW + 1], z[inZ + 1], odd);
+        }
+        sums[to] = even;
+        sums[to + 1] = odd;
+    }
+
+    @Override
+    public void sumTerms(Matrix terms, MissingMasks masks, GeneColumns out) {
+        for (int e = 0; e < out.rows; e++) {
+            out.row(e).fill(0);
+        }
+        for (int vector = 0; vector < masks.vectors(); vector++) {
+            for (int term = masks.firstTerms()[vector]; term < masks.firstTerms()[vector + 1]; term++) {
+                for (int lane = 0; lane < LANES; lane++) {
+                    double count = masks.counts()[term * LANES + lane];
+                    if (count != 0) {
+                        addTerm(terms, masks.times()[term], count, out.data, out.index(0, vector * LANES + lane));
+                    }
+                }
+            }
+        }
+    }
+
+    private static void addTerm(Matrix terms, int t, double count, double[] out, int to) {
+        double[] values = terms.data;
+        for (int at = terms.index(t, 0), end = at + terms.columns; at < end; at++, to += WIDTH) {
+            out[to] = fma(values[at], count, out[to]);
+        }
+    }
+
+    @Override
+    public void subtractProducts(int genes, Row base, Row x, Row y, int depth, Row out) {
+        double[] left = x.data();
+        double[] right = y.data();
+        for (int gene = 0, end = GeneColumns.padded(genes); gene < end; gene++) {
+            double sum = 0;
+            for (int k = 0, i = x.at() + gene, j = y.at() + gene; k < depth; k++, i += WIDTH, j += WIDTH) {
+                sum = fma(left[i], right[j], sum);
+            }
+            out.set(gene, base.get(gene) - sum);
+        }
+    }
+
+    @Override
+    public void multiply(int genes, Row x, Row y, Row out) {
+        for (int gene = 0, end = GeneColumns.padded(genes); gene < end; gene++) {
+            out.set(gene, x.get(gene) * y.get(gene));
+        }
+    }
+
+    @Override
+    public void divide(int genes, Row x, Row y, Row floor, Row out) {
+        for (int gene = 0, end = GeneColumns.padded(genes); gene < end; gene++) {
+            out.set(gene, x.get(gene) / Math.max(y.get(gene), floor.get(gene)));
+        }
+    }
+
+    @Override
+    public void sumOuterProducts(double[] table, int[] rowStarts, Matrix out) {
+        int m = out.rows;
+        double[] sums = out.data;
+        out.clear();
+        for (int start : rowStarts) {
+            for (int j = 0; j < m; j++) {
+                double weighted = table[start + j] * table[start + m];
+                for (int i = j, at = out.index(j, j); i < m; i++, at += out.rowStride) {
+                    sums[at] = fma(table[start + i], weighted, sums[at]);
+                }
+            }
+        }
+    }
+}

@@ -1,0 +1,40 @@
+package org.kmrank.engine.cpu.simd;
+
+import jdk.incubator.vector.DoubleVector;
+import jdk.incubator.vector.VectorSpecies;
+
+/** This machine's vectors, for the kernels that use the Vector API. */
+public final class Vectors {
+    static final VectorSpecies<Double> SPECIES = DoubleVector.SPECIES_PREFERRED;
+    static final int LANES = SPECIES.length();
+
+    /** Without the instruction, fma is emulated at a thousandth of the speed. It came with AVX2, but a virtual machine may hide it. */
+    public static final boolean HAS_FMA = Processor.hasFma().orElse(SPECIES.vectorBitSize() >= 256);
+
+    private Vectors() {}
+
+    /** Not a constant, as C2 keeps a sum that starts from one on the heap. */
+    static DoubleVector zero() {
+        return DoubleVector.zero(SPECIES);
+    }
+
+    static DoubleVector broadcast(double value) {
+        return DoubleVector.broadcast(SPECIES, value);
+    }
+
+    /**
+     * The same index, in a range that C2 can see. It then folds small constants into the address, where it would spend two
+     * instructions on each. Nor does it unroll a loop that steps through this, which would spill a tile's registers.
+     */
+    public static int bounded(int index) {
+        return index & (1 << 30) - 1;
+    }
+
+    static DoubleVector load(double[] data, int at) {
+        return DoubleVector.fromArray(SPECIES, data, at);
+    }
+
+    static DoubleVector fma(DoubleVector a, DoubleVector b, DoubleVector c) {
+        return HAS_FMA ? a.fma(b, c) : a.mul(b).add(c);
+    }
+}

@@ -1,0 +1,48 @@
+package org.kmrank.io.table;
+
+import org.kmrank.data.InputException;
+
+/** The largest input that is read. Each limit is far above real use, and is checked while reading. */
+public final class Limits {
+    public static final int GENES = 1_000_000;
+    public static final int SAMPLES = 5_000;
+    public static final int COLUMNS = 16_384;
+    public static final int LINES = 5_000_000;
+    public static final int LINE_LENGTH = 4_000_000;
+    static final long MIB = 1 << 20;
+    public static final long TEXT_BYTES = 1024 * MIB;
+    static final long WORKBOOK_BYTES = 512 * MIB;
+
+    // Tables of numbers shrink to no less than about a thirtieth.
+    private static final int EXPANSION = 100;
+    private static final long BYTES_FREE_TO_EXPAND = 64 * MIB;
+
+    /** The rest is the collector's room to work in. */
+    private static final double SHARE_OF_HEAP = 0.6;
+
+    private static final long LARGEST_ARRAY_BYTES = (long) Double.BYTES * (Integer.MAX_VALUE - 8);
+    private static final String MORE_MEMORY = "give it more, as with KMRANK_JAVA_OPTS=-Xmx8g";
+
+    private Limits() {}
+
+    static void checkSize(String name, long bytes, long storedBytes, long limit) {
+        if (bytes > limit) {
+            throw new InputException(name + " is larger than the limit of " + limit / MIB + " MiB, uncompressed.");
+        }
+        if (bytes > BYTES_FREE_TO_EXPAND && bytes > EXPANSION * storedBytes) {
+            throw new InputException(name + " expands more than " + EXPANSION + "-fold, which is the limit for "
+                    + "compressed files that hold over " + BYTES_FREE_TO_EXPAND / MIB + " MiB.");
+        }
+    }
+
+    /** The bytes that the table being read may take. */
+    static long memory() {
+        return Math.min((long) (SHARE_OF_HEAP * Runtime.getRuntime().maxMemory()), LARGEST_ARRAY_BYTES);
+    }
+
+    static InputException outOfMemory(String name, String whatFits) {
+        return new InputException(name + " does not fit in the "
+                + Runtime.getRuntime().maxMemory() / MIB + " MiB of memory that Java may use; " + whatFits + ", or "
+                + MORE_MEMORY + ".");
+    }
+}

@@ -1,0 +1,191 @@
+package org.kmrank.prepare;
+
+import java.util.Arrays;
+import java.util.DoubleSummaryStatistics;
+import java.util.List;
+import java.util.SplittableRandom;
+import java.util.function.IntPredicate;
+import java.util.stream.IntStream;
+import org.kmrank.data.InputException;
+import org.kmrank.data.Tasks;
+import org.kmrank.data.TimeCourse;
+import org.kmrank.stats.Median;
+
+/**
+ * The depths of the sequencing libraries of one series.
+ *
+ * @param sizes each sample's depth relative to the others; NaN for a library that failed or has no values
+ * @param failed the samples with under a twentieth of the median number of reads
+ * @param fewestReads the mean normalised count that a gene needs
+ */
+record Libraries(double[] sizes, List<Integer> failed, double fewestReads) {
+    private static final double FAILED_SHARE = 0.05;
+    private static final double FEWEST_READS = 10;
+    /** One in a million is about ten reads at the usual depth. */
+    private static final double FEWEST_PER_MILLION = 1;
+
+    private static final double LARGEST_PER_MILLION_TOTAL = 2e6;
+    /** A gene that is silent but for a brief response is kept if two samples have this many times the fewest reads. */
+    private static final double BURST = 5;
+
+    /** The median of this many genes' ratios is good to about half a percent. */
+    private static final int GENES_FOR_SIZES = 10_000;
+
+    /** Neighbours in a row share their cache lines. */
+    private static final int SAMPLES_OF_A_TASK = 16;
+
+    private static final int GENES_FOR_LEVELS = 1000;
+
+    private static final int FEWEST_GENES_FOR_LEVELS = 50;
+
+    static Libraries of(TimeCourse counts, Tasks tasks) {
+        int width = counts.sampleCount();
+        double[] totals = new double[width];
+        boolean[] isSeen = new boolean[width];
+        boolean areWhole = true;
+        for (int gene = 0; gene < counts.geneCount(); gene++) {
+            areWhole &= tally(counts, gene, totals, isSeen);
+        }
+        double[] positive = Arrays.stream(totals).filter(total -> total > 0).toArray();
+        double usual = positive.length == 0 ? 0 : Median.of(positive);
+        int[] good = IntStream.range(0, width)
+                .filter(sample -> totals[sample] > FAILED_SHARE * usual)
+                .toArray();
+        List<Integer> failed = IntStream.range(0, width)
+                .filter(sample -> isSeen[sample] && Arrays.binarySearch(good, sample) < 0)
+                .boxed()
+                .toList();
+        double fewestReads = !areWhole && usual < LARGEST_PER_MILLION_TOTAL ? FEWEST_PER_MILLION : FEWEST_READS;
+        double[] ratios = medianRatios(
+                counts, good, counted(counts, good, about(GENES_FOR_SIZES, counts), fewestReads, tasks), tasks);
+        double[] sizes = new double[width];
+        Arrays.fill(sizes, Double.NaN);
+        // Where no gene is counted in every library, the totals are all there is to go by.
+        boolean hasRatios = Arrays.stream(ratios).noneMatch(Double::isNaN);
+        for (int i = 0; i < good.length; i++) {
+            sizes[good[i]] = hasRatios ? ratios[i] : totals[good[i]] / usual;
+        }
+        return new Libraries(sizes, failed, fewestReads);
+    }
+
+    /** Adds a gene's counts to the totals, and tells whether they are whole numbers. */
+    private static boolean tally(TimeCourse counts, int gene, double[] totals, boolean[] isSeen) {
+        boolean areWhole = true;
+        double[] values = counts.values();
+        for (int sample = 0; sample < totals.length; sample++) {
+            double count = values[gene * totals.length + sample];
+            if (count >= 0) {
+                totals[sample] += count;
+                isSeen[sample] = true;
+                areWhole = areWhole && count == Math.rint(count);
+            } else if (count < 0) {
+                throw new InputException("Gene " + counts.genes().get(gene) + " has the negative value " + count
+                        + ", so these are not counts; use --transform log2 or none.");
+            }
+        }
+        return areWhole;
+    }
+
+    /** The highest sample's overall level over the lowest's; 1 where too few genes are as high as counts. */
+    static double levelRatio(TimeCourse values) {
+        int[] samples = IntStream.range(0, values.sampleCount()).toArray();
+        double[] means = counted(values, samples, about(GENES_FOR_LEVELS, values), FEWEST_READS, Tasks.IN_TURN);
+        if (Arrays.stream(means).filter(mean -> mean > 0).count() < FEWEST_GENES_FOR_LEVELS) {
+            return 1;
+        }
+        DoubleSummaryStatistics levels = Arrays.stream(medianRatios(values, samples, means, Tasks.IN_TURN))
+                .filter(Double::isFinite)
+                .summaryStatistics();
+        return levels.getMax() / levels.getMin();
+    }
+
+    /** Replaces one gene's counts by log2(count / size + 1). */
+    void takeNormalisedLogs(TimeCourse counts, int gene) {
+        double[] values = counts.values();
+        for (int sample = 0; sample < sizes.length; sample++) {
+            int cell = gene * sizes.length + sample;
+            values[cell] = Preparation.log2(values[cell] / sizes[sample] + 1);
+        }
+    }
+
+    boolean hasEnoughReads(TimeCourse counts, int gene) {
+        double sum = 0;
+        int seen = 0;
+        int bursts = 0;
+        for (int sample = 0; sample < sizes.length; sample++) {
+            double count = counts.value(gene, sample) / sizes[sample];
+            if (!Double.isNaN(count)) {
+                sum += count;
+                seen++;
+                if (count >= BURST * fewestReads && ++bursts == 2) {
+                    return true;
+                }
+            }
+        }
+        return sum >= fewestReads * seen;
+    }
+
+    /** All the genes or, if there are over twice as many as wanted, a choice by id, which no order of rows changes. */
+    private static IntPredicate about(int wanted, TimeCourse course) {
+        int oneIn = Math.max(1, course.geneCount() / wanted);
+        return gene -> new SplittableRandom(course.genes().get(gene).hashCode()).nextInt(oneIn) == 0;
+    }
+
+    /** Each candidate's geometric mean; 0 for the other genes, and for those whose few reads make ratios coarse. */
+    private static double[] counted(
+            TimeCourse counts, int[] samples, IntPredicate isCandidate, double lowestMean, Tasks tasks) {
+        double[] means = new double[counts.geneCount()];
+        tasks.forEachGene(counts, gene -> {
+            double mean = isCandidate.test(gene) ? geometricMean(counts, gene, samples) : 0;
+            means[gene] = mean > lowestMean ? mean : 0;
+        });
+        return means;
+    }
+
+    /** Each sample's median, over genes, of its value divided by the gene's mean (DESeq's median of ratios). */
+    private static double[] medianRatios(TimeCourse counts, int[] samples, double[] means, Tasks tasks) {
+        int[] genes =
+                IntStream.range(0, means.length).filter(gene -> means[gene] > 0).toArray();
+        double[] medians = new double[samples.length];
+        tasks.run(Math.ceilDiv(samples.length, SAMPLES_OF_A_TASK), task -> {
+            int first = task * SAMPLES_OF_A_TASK;
+            int[] some = Arrays.copyOfRange(samples, first, Math.min(samples.length, first + SAMPLES_OF_A_TASK));
+            double[][] ratios = new double[some.length][genes.length];
+            int[] seen = new int[some.length];
+            for (int gene : genes) {
+                addRatios(counts, gene, means[gene], some, ratios, seen);
+            }
+            for (int i = 0; i < some.length; i++) {
+                medians[first + i] = Median.of(Arrays.copyOf(ratios[i], seen[i]));
+            }
+        });
+        return medians;
+    }
+
+    private static void addRatios(
+            TimeCourse counts, int gene, double mean, int[] samples, double[][] ratios, int[] seen) {
+        for (int i = 0; i < samples.length; i++) {
+            double ratio = counts.value(gene, samples[i]) / mean;
+            if (!Double.isNaN(ratio)) {
+                ratios[i][seen[i]++] = ratio;
+            }
+        }
+    }
+
+    /** Over the cells that are not missing; 0 if one is not positive. */
+    private static double geometricMean(TimeCourse counts, int gene, int[] samples) {
+        double sum = 0;
+        int seen = 0;
+        for (int sample : samples) {
+            double count = counts.value(gene, sample);
+            if (count <= 0) {
+                return 0;
+            }
+            if (!Double.isNaN(count)) {
+                sum += Math.log(count);
+                seen++;
+            }
+        }
+        return Math.exp(sum / seen);
+    }
+}

@@ -1,0 +1,78 @@
+package org.kmrank.stats;
+
+import java.util.Arrays;
+import java.util.Comparator;
+import java.util.function.DoubleUnaryOperator;
+import java.util.stream.IntStream;
+import org.ejml.data.DMatrixRMaj;
+import org.ejml.dense.row.CommonOps_DDRM;
+import org.ejml.dense.row.factory.DecompositionFactory_DDRM;
+import org.ejml.interfaces.decomposition.EigenDecomposition_F64;
+
+/**
+ * A symmetric matrix as its eigenvalues, descending, and one eigenvector a column.
+ */
+public record Eigensystem(double[] values, DMatrixRMaj vectors) {
+    /** Eigenvalues below this share of the largest are rounding error. */
+    private static final double NEGLIGIBLE = 1e-9;
+
+    public static Eigensystem of(DMatrixRMaj symmetric) {
+        int size = symmetric.numRows;
+        EigenDecomposition_F64<DMatrixRMaj> eigen = DecompositionFactory_DDRM.eig(size, true, true);
+        if (!eigen.decompose(symmetric.copy())) {
+            throw new ArithmeticException("The eigenvalues of a symmetric matrix did not converge.");
+        }
+        int[] order = IntStream.range(0, size)
+                .boxed()
+                .sorted(Comparator.comparingDouble(i -> -eigen.getEigenvalue(i).real))
+                .mapToInt(i -> i)
+                .toArray();
+        double[] values = new double[size];
+        DMatrixRMaj vectors = new DMatrixRMaj(size, size);
+        for (int j = 0; j < size; j++) {
+            values[j] = eigen.getEigenvalue(order[j]).real;
+            CommonOps_DDRM.insert(eigen.getEigenVector(order[j]), vectors, 0, j);
+        }
+        return new Eigensystem(values, vectors);
+    }
+
+    /** The part that lies above a level, with the level taken off. */
+    public Eigensystem above(double level) {
+        double least = level + NEGLIGIBLE * Math.max(0, values.length == 0 ? 0 : values[0]);
+        int count = (int)
+                IntStream.range(0, values.length).filter(j -> values[j] > least).count();
+        return first(count).map(value -> value - level);
+    }
+
+    public Eigensystem first(int count) {
+        DMatrixRMaj kept = new DMatrixRMaj(vectors.numRows, count);
+        for (int i = 0; i < vectors.numRows; i++) {
+            System.arraycopy(vectors.data, i * vectors.numCols, kept.data, i * count, count);
+        }
+        return new Eigensystem(Arrays.copyOf(values, count), kept);
+    }
+
+    public Eigensystem map(DoubleUnaryOperator function) {
+        return new Eigensystem(Arrays.stream(values).map(function).toArray(), vectors);
+    }
+
+    /** The same shape with a trace of 1. */
+    public Eigensystem normalised() {
+        double trace = Arrays.stream(values).sum();
+        return map(value -> value / trace);
+    }
+
+    public int rank() {
+        return values.length;
+    }
+
+    public DMatrixRMaj toMatrix() {
+        DMatrixRMaj matrix = new DMatrixRMaj(vectors.numRows, vectors.numRows);
+        if (rank() > 0) {
+            DMatrixRMaj scaled = vectors.copy();
+            CommonOps_DDRM.multCols(scaled, values);
+            CommonOps_DDRM.multTransB(scaled, vectors, matrix);
+        }
+        return matrix;
+    }
+}
