@@ -66,6 +66,16 @@ class ArchitectureTest {
     }
 
     @Test
+    void theHeapIsBudgetedInOnePlace() {
+        noClasses()
+                .that()
+                .doNotHaveSimpleName("Heap")
+                .should()
+                .callMethod(Runtime.class, "maxMemory")
+                .check(SOURCE);
+    }
+
+    @Test
     void theLibraryNeverPrintsOrExits() {
         noClasses()
                 .that()

@@ -5,6 +5,7 @@ import java.util.List;
 import java.util.concurrent.CancellationException;
 import java.util.function.Consumer;
 import java.util.function.LongSupplier;
+import org.kmrank.data.Heap;
 import org.kmrank.data.InputException;
 import org.kmrank.data.TimeCourse;
 import org.kmrank.engine.Monitor;
@@ -74,11 +75,10 @@ public record Bench(BenchSettings settings, Monitor monitor, LongSupplier clock)
             held += table;
             working = Math.max(working, 2 * table + threads * fit);
         }
-        long heap = Runtime.getRuntime().maxMemory();
-        if (held + working > 0.8 * heap) {
+        if (held + working > Heap.TABLE.bytes()) {
             throw new InputException(
-                    "Timing these shapes on %d threads takes more than the %d MiB that Java may use; give fewer or smaller ones, or more with KMRANK_JAVA_OPTS=-Xmx%dm."
-                            .formatted(threads, heap >> 20, (long) (2 * (held + working)) >> 20));
+                    "Timing these shapes on " + threads + " threads does not fit in " + Heap.described()
+                            + "; give fewer or smaller ones, or " + Heap.howToGetMore((long) (held + working)) + ".");
         }
     }
 

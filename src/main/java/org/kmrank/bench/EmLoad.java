@@ -3,6 +3,7 @@ package org.kmrank.bench;
 import java.util.List;
 import java.util.function.Consumer;
 import java.util.stream.IntStream;
+import org.kmrank.data.Heap;
 import org.kmrank.data.TimeCourse;
 import org.kmrank.data.TimeGrid;
 import org.kmrank.engine.FitJob;
@@ -23,9 +24,6 @@ final class EmLoad implements Load {
     private static final int GENES_OF_THE_CUT = 24;
 
     private static final int ITERATIONS_OF_THE_CUT = 3;
-
-    /** The share of the heap that the answers of a batch may take. */
-    private static final double SHARE_OF_HEAP = 0.1;
 
     private final Shape shape;
     private final TimeCourse course;
@@ -67,9 +65,7 @@ final class EmLoad implements Load {
     @Override
     public int mostTasks(Target target) {
         double bytesOfAFit = (shape.dimension() + 2.0) * (shape.genes() + shape.times()) * Double.BYTES;
-        return (int) Math.min(
-                target.backend().fullBatch(),
-                SHARE_OF_HEAP * Runtime.getRuntime().maxMemory() / bytesOfAFit);
+        return (int) Math.min(target.backend().fullBatch(), Heap.BATCH.bytes() / bytesOfAFit);
     }
 
     /** Some iterations on a few genes follow the dense smoother's, and a whole fit has the likelihood that it claims. */

@@ -15,6 +15,7 @@ import java.util.concurrent.Callable;
 import org.jspecify.annotations.Nullable;
 import org.kmrank.api.Analyser;
 import org.kmrank.bench.WrongAnswerException;
+import org.kmrank.data.Heap;
 import org.kmrank.data.InputException;
 import org.kmrank.engine.BackendUnavailableException;
 import org.kmrank.engine.cuda.runtime.CudaCallException;
@@ -87,11 +88,8 @@ public final class Kmrank implements Callable<Integer> {
         try {
             return kmrank.commandLine(arguments.length == 0 ? "" : arguments[0]).execute(arguments);
         } catch (OutOfMemoryError _) {
-            long mebibytes = Runtime.getRuntime().maxMemory() >> 20;
             return kmrank.fail(
-                    FAILURE,
-                    "The run needs more than the " + mebibytes + " MiB of memory that Java may use; give it more, as"
-                            + " with KMRANK_JAVA_OPTS=-Xmx" + Math.ceilDiv(2 * mebibytes, 1024) + "g.");
+                    FAILURE, "The run needs more than " + Heap.described() + "; " + Heap.howToGetMore(0) + ".");
         } finally {
             kmrank.clearProgress();
         }

@@ -1,6 +1,7 @@
 package org.kmrank.rank;
 
 import org.kmrank.data.Experiment;
+import org.kmrank.data.Heap;
 import org.kmrank.data.InputException;
 import org.kmrank.data.Series;
 import org.kmrank.data.TimeCourse;
@@ -14,7 +15,7 @@ public final class Capacity {
     private Capacity() {}
 
     public static void check(Experiment experiment, RankSettings settings) {
-        check(experiment, settings, Runtime.getRuntime().maxMemory());
+        check(experiment, settings, Heap.ALL.bytes());
     }
 
     static void check(Experiment experiment, RankSettings settings, long heap) {
@@ -31,13 +32,12 @@ public final class Capacity {
             long bytesOfAGene = isDefault ? 64L * course.sampleCount() + 900 : 28L * course.sampleCount() + 300;
             long genes = series.usableRows().length;
             if (genes * bytesOfAGene > heap) {
-                throw new InputException(
-                        "There is memory to rank about %d genes of %d samples, not %d; give more with KMRANK_JAVA_OPTS=-Xmx%dm."
-                                .formatted(
-                                        heap / bytesOfAGene,
-                                        course.sampleCount(),
-                                        genes,
-                                        (2 * genes * bytesOfAGene) >> 20));
+                throw new InputException("There is memory to rank about %d genes of %d samples, not %d; %s."
+                        .formatted(
+                                heap / bytesOfAGene,
+                                course.sampleCount(),
+                                genes,
+                                Heap.howToGetMore(genes * bytesOfAGene)));
             }
         }
     }

@@ -7,6 +7,7 @@ import java.util.Locale;
 import java.util.Optional;
 import java.util.stream.IntStream;
 import org.kmrank.data.GeneScales;
+import org.kmrank.data.Heap;
 import org.kmrank.data.TimeCourse;
 import org.kmrank.engine.Workers;
 import org.kmrank.model.Fit;
@@ -18,10 +19,6 @@ import org.kmrank.model.Fit;
 final class DefaultScoring implements Scoring {
     /** The partitions of a split are dealt into so many folds, and each fold is scored by the others. */
     static final int FOLDS = 5;
-
-    /** Threads score splits side by side, to fill each other's serial stretches, as far as this many bytes hold them. */
-    private static final long ROOM_FOR_SPLITS =
-            Math.min(1 << 27, Runtime.getRuntime().maxMemory() / 10);
 
     private static final long BYTES_OF_A_GENE_IN_A_SPLIT = 400;
     private static final int MOST_AT_ONCE = 8;
@@ -87,7 +84,7 @@ final class DefaultScoring implements Scoring {
         double[] logFactors = new double[n];
         double[] nullLogFactors = new double[scoring.nullCount()];
         int atOnce = Math.clamp(
-                ROOM_FOR_SPLITS / (n * BYTES_OF_A_GENE_IN_A_SPLIT), 1, workers.threads() == 1 ? 1 : MOST_AT_ONCE);
+                Heap.SCRATCH.bytes() / (n * BYTES_OF_A_GENE_IN_A_SPLIT), 1, workers.threads() == 1 ? 1 : MOST_AT_ONCE);
         for (int from = 0; from < splits.size(); from += atOnce) {
             for (CrossScoring.Result result : workers.map(
                     splits.subList(from, Math.min(splits.size(), from + atOnce)),

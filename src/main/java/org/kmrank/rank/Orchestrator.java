@@ -9,6 +9,7 @@ import java.util.Objects;
 import java.util.concurrent.CancellationException;
 import java.util.function.Function;
 import java.util.stream.IntStream;
+import org.kmrank.data.Heap;
 import org.kmrank.data.TimeCourse;
 import org.kmrank.data.TimeGrid;
 import org.kmrank.engine.Backend;
@@ -26,10 +27,6 @@ import org.kmrank.model.Fit;
  * the back end as one table, so that many small data sets fill a card as well as one large one.
  */
 record Orchestrator(Backend backend, Workers workers, Monitor monitor) {
-    /** The results of one batch hold at most so many numbers, and at most a sixteenth of the heap. */
-    private static final long BATCH_NUMBERS =
-            Math.min(1 << 25, Runtime.getRuntime().maxMemory() / 16 / Double.BYTES);
-
     /** A long run is cut into about this many batches so that it can tell its progress, but none below a full one. */
     private static final int PROGRESS_STEPS = 20;
 
@@ -88,7 +85,7 @@ record Orchestrator(Backend backend, Workers workers, Monitor monitor) {
             long done = 0;
             for (int from = 0, to = 0; from < orders.size(); from = to) {
                 long jobs = 0;
-                for (long numbers = 0; to < orders.size() && numbers < BATCH_NUMBERS && jobs < mostJobs; to++) {
+                for (long numbers = 0; to < orders.size() && numbers < Heap.BATCH.doubles() && jobs < mostJobs; to++) {
                     numbers += orders.get(to).numbers();
                     jobs += orders.get(to).restarts;
                 }

@@ -11,6 +11,7 @@ import java.util.function.IntToDoubleFunction;
 import java.util.stream.Collectors;
 import java.util.stream.IntStream;
 import org.kmrank.data.GeneScales;
+import org.kmrank.data.Heap;
 import org.kmrank.data.InputException;
 import org.kmrank.data.Series;
 import org.kmrank.data.TimeCourse;
@@ -24,9 +25,6 @@ public record PowerStudy(List<Arm> arms, int sets, long seed) {
     private static final int[] PAPER_GENES = {500, 1000, 2000};
     private static final int[] PAPER_TIMES = {20, 40, 100};
     private static final int PAPER_RESTARTS = 5;
-    /** One batch holds at most so many cells of simulated data, of which the methods make several copies. */
-    private static final long BATCH_CELLS =
-            Math.min(1 << 26, Runtime.getRuntime().maxMemory() / 16 / Double.BYTES);
 
     /** One way to analyse one design. Arms that hold one simulation are judged on the same sets. */
     public record Arm(String study, Simulation simulation, RankSettings settings) {
@@ -152,7 +150,7 @@ public record PowerStudy(List<Arm> arms, int sets, long seed) {
                     .distinct()
                     .mapToLong(each -> (long) each.genes() * each.sampling().sampleCount())
                     .sum();
-            int setsOfABatch = Math.clamp(BATCH_CELLS / cells, 1, sets);
+            int setsOfABatch = Math.clamp(Heap.BATCH.doubles() / cells, 1, sets);
             for (int first = 0; first < sets; first += setsOfABatch) {
                 runBatch(
                         ranker,

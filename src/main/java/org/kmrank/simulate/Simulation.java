@@ -6,6 +6,7 @@ import java.util.Collections;
 import java.util.List;
 import java.util.SplittableRandom;
 import java.util.stream.IntStream;
+import org.kmrank.data.Heap;
 import org.kmrank.data.InputException;
 import org.kmrank.data.Sampling;
 import org.kmrank.data.Series;
@@ -21,8 +22,6 @@ import org.kmrank.engine.Seeds;
 public record Simulation(Scenario scenario, int genes, int regulated, Sampling sampling, double missing) {
     /** The deviation of the log amplitude among responding genes. */
     private static final double RESPONSE_SPREAD = 0.5;
-
-    private static final long MAX_CELLS = Math.min(1 << 30, Runtime.getRuntime().maxMemory() / 4 / Double.BYTES);
 
     /** One time course, and which of its rows are regulated. */
     public record Sample(TimeCourse course, boolean[] isRegulated) {
@@ -46,9 +45,9 @@ public record Simulation(Scenario scenario, int genes, int regulated, Sampling s
         if (!(missing >= 0 && missing < 1)) {
             throw new InputException("--missing must be at least 0 and below 1, not " + missing + ".");
         }
-        if (genes * (sampling.sampleCount() + 10L) > MAX_CELLS) {
+        if (genes * (sampling.sampleCount() + 10L) > Heap.SIMULATION.doubles()) {
             throw new InputException("There is memory to simulate %d genes of this design, not %d."
-                    .formatted(MAX_CELLS / (sampling.sampleCount() + 10), genes));
+                    .formatted(Heap.SIMULATION.doubles() / (sampling.sampleCount() + 10), genes));
         }
     }
 

@@ -23,7 +23,7 @@ class CapacityTest {
         assertThatCode(() -> Capacity.check(genome, DEFAULT, 128 << 20)).doesNotThrowAnyException();
         assertThatThrownBy(() -> Capacity.check(genome, DEFAULT, 48 << 20))
                 .isInstanceOf(InputException.class)
-                .hasMessageMatching(".*about 1\\d{4} genes of 48 samples, not 24000.*-Xmx\\d+m.*");
+                .hasMessageMatching(".*about 1\\d{4} genes of 48 samples, not 24000.*-Xmx\\d+g.*");
     }
 
     @Test

@@ -4,6 +4,7 @@ import java.util.ArrayList;
 import java.util.List;
 import java.util.Set;
 import java.util.function.Consumer;
+import org.kmrank.data.Heap;
 import org.kmrank.data.InputException;
 import org.kmrank.text.Words;
 
@@ -33,7 +34,7 @@ public final class GeneRows {
     private final double[] gene;
     private final List<String> others = new ArrayList<>();
     private final List<String> notes = new ArrayList<>();
-    private long bytesLeft = Limits.memory();
+    private long bytesLeft = Heap.TABLE.bytes();
     private boolean hasEndMark;
     private boolean hasDecimalCommas;
 

@@ -1,5 +1,6 @@
 package org.kmrank.io.table;
 
+import org.kmrank.data.Heap;
 import org.kmrank.data.InputException;
 
 /** The largest input that is read. Each limit is far above real use, and is checked while reading. */
@@ -17,12 +18,6 @@ public final class Limits {
     private static final int EXPANSION = 100;
     private static final long BYTES_FREE_TO_EXPAND = 64 * MIB;
 
-    /** The rest is the collector's room to work in. */
-    private static final double SHARE_OF_HEAP = 0.6;
-
-    private static final long LARGEST_ARRAY_BYTES = (long) Double.BYTES * (Integer.MAX_VALUE - 8);
-    private static final String MORE_MEMORY = "give it more, as with KMRANK_JAVA_OPTS=-Xmx8g";
-
     private Limits() {}
 
     static void checkSize(String name, long bytes, long storedBytes, long limit) {
@@ -35,14 +30,8 @@ public final class Limits {
         }
     }
 
-    /** The bytes that the table being read may take. */
-    static long memory() {
-        return Math.min((long) (SHARE_OF_HEAP * Runtime.getRuntime().maxMemory()), LARGEST_ARRAY_BYTES);
-    }
-
     static InputException outOfMemory(String name, String whatFits) {
-        return new InputException(name + " does not fit in the "
-                + Runtime.getRuntime().maxMemory() / MIB + " MiB of memory that Java may use; " + whatFits + ", or "
-                + MORE_MEMORY + ".");
+        return new InputException(
+                name + " does not fit in " + Heap.described() + "; " + whatFits + ", or " + Heap.howToGetMore(0) + ".");
     }
 }

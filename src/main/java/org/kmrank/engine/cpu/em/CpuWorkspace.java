@@ -2,6 +2,7 @@ package org.kmrank.engine.cpu.em;
 
 import java.util.ArrayList;
 import java.util.List;
+import org.kmrank.data.Heap;
 import org.kmrank.data.InputException;
 import org.kmrank.data.TimeCourse;
 import org.kmrank.data.TimeGrid;
@@ -56,11 +57,11 @@ public record CpuWorkspace(TimeCourse course, Workers workers) implements Worksp
         return tasks;
     }
 
-    /** As many threads as can hold their n-by-n matrices in half of the heap. */
+    /** As many threads as can hold their n-by-n matrices. */
     private Workers withRoomForDense(List<FitJob> jobs) {
         long n = jobs.stream().mapToInt(job -> job.partition().size()).max().orElse(1);
-        long cells = Runtime.getRuntime().maxMemory() / 2 / Double.BYTES;
-        long largest = (long) Math.sqrt((double) Math.min(cells, Integer.MAX_VALUE));
+        long cells = Heap.DENSE_MATRICES.doubles();
+        long largest = (long) Math.sqrt((double) cells);
         if (n > largest) {
             throw new InputException(
                     "--innovation dense has memory for %d genes at once, not %d; fit fewer together, or use woodbury."
