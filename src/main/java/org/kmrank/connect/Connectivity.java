@@ -1,7 +1,6 @@
 package org.kmrank.connect;
 
 import java.util.ArrayList;
-import java.util.Comparator;
 import java.util.List;
 import java.util.function.DoubleConsumer;
 import java.util.stream.IntStream;
@@ -11,6 +10,7 @@ import org.kmrank.data.InputException;
 import org.kmrank.data.Series;
 import org.kmrank.engine.Backend;
 import org.kmrank.engine.Workers;
+import org.kmrank.stats.FalseDiscovery;
 
 /**
  * Fits and tests the links between genes. Each series is fitted by itself.
@@ -164,20 +164,10 @@ public record Connectivity(ConnectSettings settings, Backend backend, Workers wo
         }
     }
 
-    /** Benjamini and Hochberg's step up. Pairs that were tried and not kept count as p = 1, which can only raise q. */
     private static List<Edge> withQ(List<Edge> edges, long pairsTried) {
-        List<Integer> byP = IntStream.range(0, edges.size())
-                .filter(i -> edges.get(i).link().isFitted())
-                .boxed()
-                .sorted(Comparator.comparingDouble(i -> edges.get(i).p()))
+        double[] q = FalseDiscovery.q(edges.stream().mapToDouble(Edge::p).toArray(), pairsTried);
+        return IntStream.range(0, q.length)
+                .mapToObj(i -> new Edge(edges.get(i).link(), edges.get(i).p(), q[i]))
                 .toList();
-        List<Edge> adjusted = new ArrayList<>(edges);
-        double q = 1;
-        for (int rank = byP.size(); rank > 0; rank--) {
-            Edge edge = edges.get(byP.get(rank - 1));
-            q = Math.min(q, edge.p() * ((double) pairsTried / rank));
-            adjusted.set(byP.get(rank - 1), new Edge(edge.link(), edge.p(), q));
-        }
-        return adjusted;
     }
 }

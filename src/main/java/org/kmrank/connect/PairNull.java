@@ -7,6 +7,7 @@ import org.kmrank.connect.LinkFitter.Fitted;
 import org.kmrank.engine.Backend;
 import org.kmrank.engine.PairScanner;
 import org.kmrank.engine.Seeds;
+import org.kmrank.stats.EmpiricalNull;
 
 /** Tests one pair at a time against a constant link, by surrogates of what a constant link leaves of its target. */
 record PairNull(LinkFitter fitter, Backend backend, ConnectSettings settings) {
@@ -35,7 +36,7 @@ record PairNull(LinkFitter fitter, Backend backend, ConnectSettings settings) {
                 settings.seed(),
                 link.source().gene().hashCode(),
                 link.target().gene().hashCode());
-        NullTally tally = new NullTally(fitted.onFineGrid());
+        EmpiricalNull tally = new EmpiricalNull(fitted.onFineGrid());
         for (int drawn = 0, draws; drawn < MAX_DRAWS && tally.reaching() < ENOUGH; drawn += draws) {
             draws = Math.clamp(drawn, FIRST_DRAWS, MAX_ROUND);
             double[] surrogates = new double[draws * x.length];
@@ -43,10 +44,12 @@ record PairNull(LinkFitter fitter, Backend backend, ConnectSettings settings) {
                 modes.flipping(spectrum.shuffled(random), random, surrogates, draw * x.length);
             }
             try (PairScanner scanner = backend.load(fitter.fineScan(surrogates))) {
-                scanner.scan(x, tally.floor()).forEach(hit -> tally.add(hit.statistic()));
+                double[] reaching = scanner.scan(x, tally.floor()).stream()
+                        .mapToDouble(PairScanner.Hit::statistic)
+                        .toArray();
+                tally.add(reaching).addBelowFloor(draws - reaching.length);
             }
-            tally.countDraws(draws);
         }
-        return Math.max(tally.p(fitted.onFineGrid())[0], modes.leastP());
+        return Math.max(tally.p()[0], modes.leastP());
     }
 }

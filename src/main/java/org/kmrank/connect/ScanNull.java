@@ -12,6 +12,7 @@ import java.util.stream.IntStream;
 import org.kmrank.connect.LinkFitter.Fitted;
 import org.kmrank.engine.Seeds;
 import org.kmrank.engine.Workers;
+import org.kmrank.stats.EmpiricalNull;
 
 /**
  * Tests the best pairs of a scan by scanning again, with real sources and surrogate targets, so that the null is that
@@ -64,7 +65,7 @@ final class ScanNull {
                 .toArray();
         double[] ofChanging = observed.length == 0
                 ? observed
-                : tally(observed, sweep, workers).p(observed);
+                : tally(observed, sweep, workers).p();
         double[] p = new double[best.size()];
         for (int i = 0, next = 0; i < p.length; i++) {
             p[i] = fitter.isConstant(best.get(i).link()) ? 1 : ofChanging[next++];
@@ -73,21 +74,25 @@ final class ScanNull {
         return p;
     }
 
-    private NullTally tally(double[] observed, Sweep sweep, Workers workers) {
-        NullTally tally = new NullTally(observed);
+    private EmpiricalNull tally(double[] observed, Sweep sweep, Workers workers) {
+        EmpiricalNull tally = new EmpiricalNull(observed);
         int n = genes.size();
         List<Integer> order = new ArrayList<>(IntStream.range(0, n).boxed().toList());
         Collections.shuffle(order, Seeds.stream(seed));
         for (double[] targets : surrogates(workers)) {
             List<Integer> sources = order.subList(0, plan.sources);
+            long[] reaching = {0};
             sweep.run(
                     fitter.fineScan(targets),
                     sources.stream().map(genes::get).map(fitter::asSource).toList(),
                     tally::floor,
                     hits -> hits.stream()
                             .filter(hit -> sources.get(hit.source()) != hit.target() % n)
-                            .forEach(hit -> tally.add(hit.statistic())));
-            tally.countDraws((long) plan.sources * plan.copies * (n - 1));
+                            .forEach(hit -> {
+                                tally.add(hit.statistic());
+                                reaching[0]++;
+                            }));
+            tally.addBelowFloor((long) plan.sources * plan.copies * (n - 1) - reaching[0]);
             Collections.rotate(order, -plan.sources);
         }
         return tally;

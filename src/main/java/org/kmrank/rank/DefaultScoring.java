@@ -11,6 +11,7 @@ import org.kmrank.data.Heap;
 import org.kmrank.data.TimeCourse;
 import org.kmrank.engine.Workers;
 import org.kmrank.model.Fit;
+import org.kmrank.stats.EmpiricalNull;
 
 /**
  * kmrank's own method. The fits say what regulation and artefacts look like in this experiment, and each gene is then
@@ -98,7 +99,7 @@ final class DefaultScoring implements Scoring {
         List<Regulator> artefacts = Regulators.ofArtefacts(noise, clock);
         return new Scores(
                 score,
-                Significance.pValues(logFactors, nullLogFactors),
+                new EmpiricalNull(logFactors).add(nullLogFactors).p(1),
                 clock.retime(noise.withoutArtefacts(tamed, workers)),
                 artefacts,
                 notes(noise, artefacts));

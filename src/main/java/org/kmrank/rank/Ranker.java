@@ -23,6 +23,7 @@ import org.kmrank.model.Method;
 import org.kmrank.model.Stop;
 import org.kmrank.rank.Orchestrator.FitOrder;
 import org.kmrank.rank.Scoring.Scores;
+import org.kmrank.stats.FalseDiscovery;
 import org.kmrank.stats.Ranks;
 
 /** Ranks genes on a back end. */
@@ -130,7 +131,7 @@ public final class Ranker {
         Scores scores = scoring.finish(
                 orchestrator.workers(),
                 () -> orchestrator.report("scoring", splitsDone.incrementAndGet(), settings.partitionings()));
-        double[] q = Significance.qValues(scores.p());
+        double[] q = FalseDiscovery.q(scores.p());
         FitTimes clock =
                 settings.method() == Method.PAPER ? FitTimes.real(usable.sampling()) : FitTimes.of(usable.sampling());
         List<Regulator> regulators = Stream.concat(

@@ -5,6 +5,7 @@ import java.util.List;
 import java.util.function.ToDoubleFunction;
 import java.util.stream.IntStream;
 import org.kmrank.data.GeneStatus;
+import org.kmrank.stats.FalseDiscovery;
 import org.kmrank.stats.Ranks;
 
 /**
@@ -58,7 +59,7 @@ public record Ranking(
         double[] p = IntStream.range(0, n)
                 .mapToDouble(row -> Significance.combine(across(series, row, GeneScore::p)))
                 .toArray();
-        double[] q = Significance.qValues(p);
+        double[] q = FalseDiscovery.q(p);
         return IntStream.range(0, n)
                 .mapToObj(row ->
                         series.stream().noneMatch(one -> one.genes().get(row).status() == GeneStatus.OK)

@@ -84,26 +84,6 @@ class PairsTest {
     }
 
     @Test
-    void theTailCarriesPBeyondTheDraws() {
-        Random random = new Random(13);
-        double[] observed = {2, 9, 16};
-        NullTally tally = new NullTally(observed);
-        tally.countDraws(100_000);
-        for (int draw = 0; draw < 100_000; draw++) {
-            double statistic = random.nextExponential();
-            if (statistic >= tally.floor()) {
-                tally.add(statistic);
-            }
-        }
-
-        double[] p = tally.p(observed);
-
-        assertThat(Math.log(p[0])).isCloseTo(-2, within(0.03));
-        assertThat(Math.log(p[1])).isCloseTo(-9, within(0.5));
-        assertThat(Math.log(p[2])).isCloseTo(-16, within(1.2));
-    }
-
-    @Test
     void eachSeriesIsFittedByItselfAndOneThatLacksAGeneGivesNoNumber() {
         Genes wild = new Genes(Sampling.even(20), 14).addNoise(1, 0.5).addFlipping(0, 0.3);
         Genes mutant = new Genes(Sampling.even(8), 15).addNoise(1, 0.5).addTarget(0, _ -> 0, 0, 0);

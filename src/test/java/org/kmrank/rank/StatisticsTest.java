@@ -93,14 +93,6 @@ class StatisticsTest {
     }
 
     @Test
-    void qIsBenjaminiHochbergAmongTheGenesTested() {
-        double[] q = Significance.qValues(new double[] {0.04, Double.NaN, 0.01, 0.03, 0.5});
-
-        assertThat(q[1]).isNaN();
-        assertClose("q", new double[] {q[0], q[2], q[3], q[4]}, new double[] {0.16 / 3, 0.04, 0.16 / 3, 0.5}, 1e-12);
-    }
-
-    @Test
     void twoPValuesCombineAsFisherSays() {
         assertClose(
                 "p", Significance.combine(new double[] {0.1, Double.NaN, 0.02}), 0.002 * (1 - Math.log(0.002)), 1e-10);
