@@ -10,6 +10,7 @@ import java.util.Set;
 import java.util.stream.IntStream;
 import org.kmrank.data.Experiment;
 import org.kmrank.data.InputException;
+import org.kmrank.data.Remark;
 import org.kmrank.data.Sampling;
 import org.kmrank.data.TimeCourse;
 import org.kmrank.data.Transform;
@@ -69,7 +70,8 @@ public final class Experiments {
         Preparation prepared =
                 Preparation.inPlace("", new TimeCourse(genes, sampling, cells), transform, Workers.all());
         String applied = prepared.transform().name().toLowerCase(Locale.ROOT);
-        return new Experiment(List.of(prepared.series()), List.of("Built from arrays; transform " + applied + "."));
+        return new Experiment(
+                List.of(prepared.series()), List.of(Remark.info("Built from arrays; transform " + applied + ".")));
     }
 
     private static void check(List<String> genes, int samples, double[][] values) {

@@ -125,7 +125,7 @@ final class ConnectCommand implements Runnable {
         } else {
             network = analyser.connect(experiment, pairs, settings);
         }
-        network.notes().forEach(kmrank::note);
+        network.remarks().forEach(kmrank::note);
 
         LinkTables tables = new LinkTables(network, experiment.series().size() > 1);
         if (output.hasFolder()) {

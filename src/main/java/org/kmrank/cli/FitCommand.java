@@ -2,6 +2,7 @@ package org.kmrank.cli;
 
 import java.util.Collections;
 import org.kmrank.api.Analyser;
+import org.kmrank.data.Remark;
 import org.kmrank.data.Series;
 import org.kmrank.io.ModelJson;
 import org.kmrank.model.Stop;
@@ -47,8 +48,8 @@ final class FitCommand implements Runnable {
         WholeModel.Fitted fitted = analyser.fit(series, settings);
         int failed = Collections.frequency(fitted.restarts(), Stop.NON_FINITE);
         if (failed > 0) {
-            kmrank.note("Warning: " + failed + " of " + settings.restarts()
-                    + " restarts turned non-finite and were left out.");
+            kmrank.note(Remark.warning(
+                    failed + " of " + settings.restarts() + " restarts turned non-finite and were left out."));
         }
         output.write(kmrank, "fit.json", ModelJson.of(fitted));
     }

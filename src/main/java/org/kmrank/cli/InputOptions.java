@@ -79,7 +79,7 @@ final class InputOptions {
         }
         Experiment experiment = Experiments.read(settings(), ThreadOptions.workersOf(command));
         check.accept(experiment);
-        experiment.summary().forEach(kmrank::note);
+        experiment.remarks().forEach(kmrank::note);
         return experiment;
     }
 }

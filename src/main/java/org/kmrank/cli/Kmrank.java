@@ -17,6 +17,7 @@ import org.kmrank.api.Analyser;
 import org.kmrank.bench.WrongAnswerException;
 import org.kmrank.data.Heap;
 import org.kmrank.data.InputException;
+import org.kmrank.data.Remark;
 import org.kmrank.engine.BackendUnavailableException;
 import org.kmrank.engine.cuda.runtime.CudaCallException;
 import picocli.CommandLine;
@@ -176,10 +177,15 @@ public final class Kmrank implements Callable<Integer> {
     }
 
     /** Tells the user something on standard error. Warnings, and data that were left out, show even if quiet. */
-    void note(String message) {
-        if (!isQuiet || message.contains("Warning:") || message.contains("Left out")) {
-            print(message);
+    void note(Remark remark) {
+        if (!isQuiet || remark.level() != Remark.Level.INFO) {
+            print(remark.sentence());
         }
+    }
+
+    /** The same for plain information. */
+    void note(String information) {
+        note(Remark.info(information));
     }
 
     private void print(String message) {

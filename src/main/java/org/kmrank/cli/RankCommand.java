@@ -97,7 +97,7 @@ final class RankCommand implements Runnable {
             }
         }));
         Ranking ranking = analyser.rank(experiment, settings);
-        ranking.notes().forEach(kmrank::note);
+        ranking.remarks().forEach(kmrank::note);
         SequencedMap<String, Content> files = new LinkedHashMap<>();
         files.put("ranking.tsv", RankingTables.genes(ranking));
         files.put("ranking.rnk", RankedList.of(ranking));

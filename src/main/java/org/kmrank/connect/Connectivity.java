@@ -7,6 +7,7 @@ import java.util.stream.IntStream;
 import org.kmrank.connect.LinkFitter.Fitted;
 import org.kmrank.data.Experiment;
 import org.kmrank.data.InputException;
+import org.kmrank.data.Remark;
 import org.kmrank.data.Series;
 import org.kmrank.engine.Backend;
 import org.kmrank.engine.Workers;
@@ -110,7 +111,8 @@ public record Connectivity(ConnectSettings settings, Backend backend, Workers wo
                 .toList();
         long pairsTried = scans.stream().mapToLong(ScannedSeries::pairCount).sum();
         if (pairsTried == 0) {
-            throw new InputException("Fewer than two of the genes can be scanned. " + String.join(" ", notes.lines()));
+            throw new InputException(
+                    "Fewer than two of the genes can be scanned. " + String.join(" ", Remark.sentences(notes.lines())));
         }
         checkTop(top, pairsTried);
 

@@ -6,23 +6,26 @@ import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import org.kmrank.connect.ConnectSettings.Scaling;
+import org.kmrank.data.Remark;
+import org.kmrank.data.Remark.Level;
 import org.kmrank.engine.PairScan;
+import org.kmrank.text.Words;
 
 /** What a user should know about how the genes were treated. */
 final class Notes {
     private final Scaling scaling;
-    private final List<String> lines = new ArrayList<>();
+    private final List<Remark> lines = new ArrayList<>();
 
     Notes(Scaling scaling) {
         this.scaling = scaling;
     }
 
-    List<String> lines() {
+    List<Remark> lines() {
         return lines;
     }
 
     void onUnknown(List<String> names) {
-        onGenes("", names, "Warning: the input lacks %s of the list");
+        onGenes(Level.WARNING, "", names, "the input lacks %s of the list");
     }
 
     /** Takes the edges of one series. */
@@ -37,13 +40,17 @@ final class Notes {
         List<Edge> unfitted =
                 edges.stream().filter(edge -> !edge.link().isFitted()).toList();
         if (!unfitted.isEmpty()) {
-            add(series, "Warning: " + unfitted(unfitted));
+            lines.add(Remark.warning(unfitted(unfitted)).about(series));
         }
     }
 
     void onScan(String series, List<Profile> genes, List<String> setAside, List<String> untamed) {
-        onGenes(series, setAside, "Left out %s that the input's reading set aside");
-        onGenes(series, untamed, "Left out %s with over half of the cells equal, in which wild cells can't be told");
+        onGenes(Level.OMISSION, series, setAside, "Left out %s that the input's reading set aside");
+        onGenes(
+                Level.OMISSION,
+                series,
+                untamed,
+                "Left out %s with over half of the cells equal, in which wild cells can't be told");
         onTaming(series, genes);
     }
 
@@ -68,23 +75,19 @@ final class Notes {
                 .map(Profile::gene)
                 .toList();
         onGenes(
+                Level.INFO,
                 series,
                 tamed,
-                "Tamed " + count(cells, "wild cell")
+                "Tamed " + Words.count(cells, "wild cell")
                         + " (pulled in to 3 robust deviations, which --method paper skips) in %s");
     }
 
-    private void onGenes(String series, List<String> genes, String format) {
+    private void onGenes(Level level, String series, List<String> genes, String format) {
         if (!genes.isEmpty()) {
-            add(series, format.formatted(count(genes.size(), "gene")) + ": " + GeneFinder.list(genes) + ".");
+            lines.add(new Remark(
+                            level,
+                            format.formatted(Words.count(genes.size(), "gene")) + ": " + GeneFinder.list(genes) + ".")
+                    .about(series));
         }
-    }
-
-    private void add(String series, String line) {
-        lines.add(series.isEmpty() ? line : "Series " + series + ": " + line);
-    }
-
-    private static String count(int count, String noun) {
-        return count + " " + noun + (count == 1 ? "" : "s");
     }
 }

@@ -7,12 +7,17 @@ import java.util.List;
  *
  * @param series one or more, in the order of their names; each holds every row of the input, in the input's order,
  *     under the same unique ids
- * @param summary a few lines that say how the file and its design were read, warnings included
+ * @param remarks a few lines that say how the file and its design were read, warnings included
  */
-public record Experiment(List<Series> series, List<String> summary) {
+public record Experiment(List<Series> series, List<Remark> remarks) {
     public Experiment {
         series = List.copyOf(series);
-        summary = List.copyOf(summary);
+        remarks = List.copyOf(remarks);
+    }
+
+    /** The remarks, as sentences. */
+    public List<String> summary() {
+        return Remark.sentences(remarks);
     }
 
     public List<String> genes() {

@@ -24,9 +24,9 @@ public record Remark(Level level, String text) {
         return new Remark(Level.WARNING, text);
     }
 
-    /** The same remark, as one about the named series. */
+    /** The same remark, as one about the named series; as it is, if the series has no name. */
     public Remark about(String series) {
-        return new Remark(level, series + ": " + text);
+        return series.isEmpty() ? this : new Remark(level, series + ": " + text);
     }
 
     public String sentence() {

@@ -5,6 +5,7 @@ import java.util.stream.IntStream;
 import org.kmrank.data.GeneScales;
 import org.kmrank.data.TimeCourse;
 import org.kmrank.data.Transform;
+import org.kmrank.stats.Ranks;
 
 /**
  * What the values of a series say about their scale, taken from genes spread evenly over it.
@@ -76,6 +77,11 @@ record ValueProfile(
         double[] deviations = IntStream.of(varying)
                 .mapToDouble(gene -> scales.deviation()[gene])
                 .toArray();
+        double level = Arrays.stream(means).average().orElse(0);
+        double between = Arrays.stream(means)
+                .map(mean -> (mean - level) * (mean - level))
+                .average()
+                .orElse(0);
         double within =
                 IntStream.of(varying).mapToDouble(scales::variance).average().orElse(0);
         return new ValueProfile(
@@ -85,9 +91,9 @@ record ValueProfile(
                 sorted[last / 100],
                 sorted[last / 2],
                 sorted[last - last / 100],
-                correlation(ranks(means), ranks(deviations)),
+                Ranks.correlation(Ranks.of(means), Ranks.of(deviations)),
                 varying.length,
-                covariance(means, means) < within);
+                between < within);
     }
 
     static Transform suggestedTransform(TimeCourse course) {
@@ -136,26 +142,5 @@ record ValueProfile(
         double chance = 1 / Math.sqrt(genes);
         double needed = Math.max(0.2, isSkewed() ? Math.min(2.5 * chance, 0.6) : 3.5 * chance);
         return spreadFollowsLevel > needed || (isSkewed() && sharesOneLevel);
-    }
-
-    private static double[] ranks(double[] values) {
-        double[] sorted = values.clone();
-        Arrays.sort(sorted);
-        return Arrays.stream(values)
-                .map(value -> Arrays.binarySearch(sorted, value))
-                .toArray();
-    }
-
-    private static double correlation(double[] x, double[] y) {
-        return covariance(x, y) / Math.sqrt(covariance(x, x) * covariance(y, y));
-    }
-
-    private static double covariance(double[] x, double[] y) {
-        double meanX = Arrays.stream(x).average().orElse(0);
-        double meanY = Arrays.stream(y).average().orElse(0);
-        return IntStream.range(0, x.length)
-                .mapToDouble(i -> (x[i] - meanX) * (y[i] - meanY))
-                .average()
-                .orElse(0);
     }
 }

@@ -8,6 +8,7 @@ import java.util.Optional;
 import java.util.stream.IntStream;
 import org.kmrank.data.GeneScales;
 import org.kmrank.data.Heap;
+import org.kmrank.data.Remark;
 import org.kmrank.data.TimeCourse;
 import org.kmrank.engine.Workers;
 import org.kmrank.model.Fit;
@@ -109,21 +110,23 @@ final class DefaultScoring implements Scoring {
         Arrays.setAll(mean, i -> mean[i] + ofSplit[i] / splits.size());
     }
 
-    private List<String> notes(ArrayNoise noise, List<Regulator> artefacts) {
-        List<String> notes = new ArrayList<>();
+    private List<Remark> notes(ArrayNoise noise, List<Regulator> artefacts) {
+        List<Remark> notes = new ArrayList<>();
         if (!clock.isRealTime()) {
             notes.add(
-                    "The times are widely uneven, so regulators were fitted in sample order and have no periods or half-lives.");
+                    Remark.info(
+                            "The times are widely uneven, so regulators were fitted in sample order and have no periods or half-lives."));
         }
         if (hadOffsets) {
             notes.add(
-                    "Warning: nearly all genes rise and fall together from sample to sample, as in arrays that were not normalised, so each sample's median was taken off.");
+                    Remark.warning(
+                            "nearly all genes rise and fall together from sample to sample, as in arrays that were not normalised, so each sample's median was taken off."));
         }
         if (!artefacts.isEmpty()) {
-            notes.add(String.format(
+            notes.add(Remark.info(String.format(
                     Locale.ROOT,
                     "Removed an artefact that flips sign from one time to the next and holds %.0f%% of a typical gene's variance.",
-                    100 * artefacts.stream().mapToDouble(Regulator::share).sum()));
+                    100 * artefacts.stream().mapToDouble(Regulator::share).sum())));
         }
         List<String> noisy = IntStream.range(0, centred.sampleCount())
                 .filter(sample -> noise.variances()[sample] > 2)
@@ -133,8 +136,8 @@ final class DefaultScoring implements Scoring {
                 .distinct()
                 .toList();
         if (!noisy.isEmpty()) {
-            notes.add("Samples with over twice the usual noise count for less, at time " + String.join(", ", noisy)
-                    + ".");
+            notes.add(Remark.info("Samples with over twice the usual noise count for less, at time "
+                    + String.join(", ", noisy) + "."));
         }
         return notes;
     }

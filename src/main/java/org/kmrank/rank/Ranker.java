@@ -12,6 +12,7 @@ import java.util.stream.Stream;
 import org.kmrank.data.Experiment;
 import org.kmrank.data.GeneScales;
 import org.kmrank.data.GeneStatus;
+import org.kmrank.data.Remark;
 import org.kmrank.data.Series;
 import org.kmrank.data.TimeCourse;
 import org.kmrank.engine.Backend;
@@ -25,6 +26,7 @@ import org.kmrank.rank.Orchestrator.FitOrder;
 import org.kmrank.rank.Scoring.Scores;
 import org.kmrank.stats.FalseDiscovery;
 import org.kmrank.stats.Ranks;
+import org.kmrank.text.Words;
 
 /** Ranks genes on a back end. */
 public final class Ranker {
@@ -169,7 +171,7 @@ public final class Ranker {
                 regulators,
                 scoring.fits().spectra(),
                 fits,
-                Stream.concat(Stream.of(describe(fits)), scores.notes().stream())
+                Stream.concat(Stream.of(Remark.info(describe(fits))), scores.notes().stream())
                         .toList());
     }
 
@@ -205,7 +207,7 @@ public final class Ranker {
         long unfinished =
                 fits.stream().filter(fit -> fit.stop() == Stop.MAX_ITERATIONS).count();
         long failed = fits.stream().filter(fit -> fit.stop() == Stop.NON_FINITE).count();
-        return "Fitted " + fits.size() + (fits.size() == 1 ? " model" : " models") + " of dimension " + fewest
+        return "Fitted " + Words.count(fits.size(), "model") + " of dimension " + fewest
                 + (most > fewest ? " to " + most : "")
                 + (unfinished > 0 ? "; " + unfinished + " stopped at the limit of iterations" : "")
                 + (failed > 0 ? "; " + failed + " turned non-finite and were left out" : "")

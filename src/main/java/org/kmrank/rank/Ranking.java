@@ -5,6 +5,7 @@ import java.util.List;
 import java.util.function.ToDoubleFunction;
 import java.util.stream.IntStream;
 import org.kmrank.data.GeneStatus;
+import org.kmrank.data.Remark;
 import org.kmrank.stats.FalseDiscovery;
 import org.kmrank.stats.Ranks;
 
@@ -27,12 +28,19 @@ public record Ranking(
         return Arrays.stream(order).mapToObj(genes::get).toList();
     }
 
-    /** The notes of all series, each under its name if there are several. */
-    public List<String> notes() {
+    /** The remarks of all series, each under its name if there are several. */
+    public List<Remark> remarks() {
         return series.stream()
-                .flatMap(one -> one.notes().stream()
-                        .map(note -> series.size() == 1 ? note : one.series().name() + ": " + note))
+                .flatMap(one -> one.remarks().stream()
+                        .map(remark -> series.size() == 1
+                                ? remark
+                                : remark.about(one.series().name())))
                 .toList();
+    }
+
+    /** The remarks, as sentences. */
+    public List<String> notes() {
+        return Remark.sentences(remarks());
     }
 
     private static double[] scores(List<GeneScore> genes) {

@@ -1,6 +1,7 @@
 package org.kmrank.rank;
 
 import java.util.List;
+import org.kmrank.data.Remark;
 import org.kmrank.data.TimeCourse;
 import org.kmrank.engine.Workers;
 import org.kmrank.model.Fit;
@@ -14,7 +15,7 @@ interface Scoring {
      * @param cleaned the centred genes without the wild cells and artefacts that the method found
      * @param notes what the user should know of how the method treated the data
      */
-    record Scores(double[] score, double[] p, TimeCourse cleaned, List<Regulator> artefacts, List<String> notes) {}
+    record Scores(double[] score, double[] p, TimeCourse cleaned, List<Regulator> artefacts, List<Remark> notes) {}
 
     PartitionedFits fits();
 

@@ -1,6 +1,7 @@
 package org.kmrank.rank;
 
 import java.util.List;
+import org.kmrank.data.Remark;
 import org.kmrank.data.Series;
 
 /**
@@ -8,7 +9,7 @@ import org.kmrank.data.Series;
  *
  * @param modes for each gene, the regulator that it follows most
  * @param spectra the Hankel values of each partition; none if the dimension was given
- * @param notes what the user should know of how the data were treated, in sentences
+ * @param remarks what the user should know of how the data were treated
  */
 public record SeriesRanking(
         Series series,
@@ -17,4 +18,9 @@ public record SeriesRanking(
         List<Regulator> regulators,
         List<HankelSpectrum> spectra,
         List<FitRecord> fits,
-        List<String> notes) {}
+        List<Remark> remarks) {
+    /** The remarks, as sentences. */
+    public List<String> notes() {
+        return Remark.sentences(remarks);
+    }
+}

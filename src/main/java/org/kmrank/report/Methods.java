@@ -19,6 +19,7 @@ import org.kmrank.rank.Regulator;
 import org.kmrank.rank.SeriesRanking;
 import org.kmrank.simulate.PowerStudy;
 import org.kmrank.simulate.Simulation;
+import org.kmrank.text.Words;
 
 /** The paragraph that a user pastes into a paper. foot.html has the works that it cites. */
 final class Methods {
@@ -37,7 +38,7 @@ final class Methods {
                 .flatMap(series -> series.regulators().stream())
                 .anyMatch(Regulator::isRemoved);
         return paragraph(
-                "We ranked " + count(ranked, "gene") + " with kmrank " + version + " (" + name(settings.method())
+                "We ranked " + Words.count(ranked, "gene") + " with kmrank " + version + " (" + name(settings.method())
                         + " method, seed " + settings.seed()
                         + "), which builds on the KM-algorithm (Bremer and Doerge 2009):"
                         + " a linear state space model with hidden regulators, fitted by Kalman smoothing and maximum likelihood.",
@@ -46,7 +47,7 @@ final class Methods {
                 settings.dimension() == null
                         ? "The fits had "
                                 + (dimensions.getMin() < dimensions.getMax() ? dimensions.getMin() + " to " : "")
-                                + count(dimensions.getMax(), "regulator") + "."
+                                + Words.count(dimensions.getMax(), "regulator") + "."
                         : "",
                 settings.method() == Method.PAPER ? criterion() : additions(settings, removedArtefacts),
                 ranking.series().size() > 1 ? combination(ranking) : "",
@@ -80,7 +81,7 @@ final class Methods {
                                 ? "for "
                                 : "until the log-likelihood gained less than "
                                         + percent(settings.fit().tolerance()) + " or for at most ")
-                        + count(settings.fit().maxIterations(), "iteration") + ".",
+                        + Words.count(settings.fit().maxIterations(), "iteration") + ".",
                 dimension == null
                         ? "The number of regulators was that of the block Hankel matrix's singular values (lag "
                                 + settings.lag() + ") that " + rule
@@ -118,7 +119,8 @@ final class Methods {
 
     static String of(Experiment experiment, ConnectSettings settings, Network network, String version) {
         return paragraph(
-                "We estimated the links of " + count(network.pairsTried(), "ordered pair") + " of genes with kmrank "
+                "We estimated the links of " + Words.count(network.pairsTried(), "ordered pair")
+                        + " of genes with kmrank "
                         + version
                         + " (seed " + settings.seed()
                         + ") by variable parameter regression (Cui et al. 2005): the target is"
@@ -149,7 +151,8 @@ final class Methods {
                 .distinct()
                 .collect(Collectors.joining("; "));
         return paragraph(
-                "We simulated " + count(study.sets(), "data set") + " of each design (" + designs + ") with kmrank "
+                "We simulated " + Words.count(study.sets(), "data set") + " of each design (" + designs
+                        + ") with kmrank "
                         + version
                         + " (seed " + study.seed() + "), and ranked their genes by "
                         + (settings.size() == 1
@@ -163,7 +166,7 @@ final class Methods {
 
     private static String design(Simulation simulation) {
         return "scenario " + name(simulation.scenario()) + ", " + number(simulation.regulated()) + " of "
-                + count(simulation.genes(), "gene") + " regulated"
+                + Words.count(simulation.genes(), "gene") + " regulated"
                 + (simulation.missing() > 0 ? ", " + percent(simulation.missing()) + " of values missing" : "");
     }
 
@@ -177,10 +180,6 @@ final class Methods {
 
     private static String times(int count) {
         return count == 1 ? "once" : count + " times";
-    }
-
-    private static String count(long count, String noun) {
-        return count + " " + noun + (count == 1 ? "" : "s");
     }
 
     private static String percent(double share) {

@@ -27,8 +27,8 @@ public final class NetworkReport {
         long limit = Math.min(MOST_EDGES, Page.MOST_NUMBERS / numbersOfAPair);
         Json data = RunData.of(
                         version,
-                        experiment.summary(),
-                        network.notes(),
+                        experiment.remarks(),
+                        network.remarks(),
                         Methods.of(experiment, settings, network, version))
                 .put("pairsTried", network.pairsTried())
                 .put("pairsKept", network.edges().size())

@@ -46,7 +46,7 @@ public final class RankingReport {
 
     Page page(Experiment experiment, List<FittedCurves> curves, String version) {
         List<SeriesRanking> series = ranking.series();
-        Json data = RunData.of(version, experiment.summary(), ranking.notes(), Methods.of(ranking, version))
+        Json data = RunData.of(version, experiment.remarks(), ranking.remarks(), Methods.of(ranking, version))
                 .put("tolerance", ranking.settings().fit().tolerance())
                 .put("drawn", drawn)
                 .put(

@@ -2,6 +2,8 @@ package org.kmrank.report;
 
 import java.util.List;
 import java.util.stream.IntStream;
+import java.util.stream.Stream;
+import org.kmrank.data.Remark;
 import org.kmrank.data.Sampling;
 import org.kmrank.data.Series;
 import org.kmrank.io.Json;
@@ -11,12 +13,19 @@ final class RunData {
     private RunData() {}
 
     /** Takes the lines on how the input was read, and those on how it was then treated. */
-    static Json of(String version, List<String> summary, List<String> notes, String methods) {
+    static Json of(String version, List<Remark> summary, List<Remark> notes, String methods) {
         return new Json()
                 .put("version", version)
-                .put("summary", summary)
-                .put("notes", notes)
+                .put("warnings", sentences(Stream.concat(summary.stream(), notes.stream()), true))
+                .put("summary", sentences(summary.stream(), false))
+                .put("notes", sentences(notes.stream(), false))
                 .put("methods", methods);
+    }
+
+    private static List<String> sentences(Stream<Remark> remarks, boolean areWarnings) {
+        return remarks.filter(remark -> (remark.level() == Remark.Level.WARNING) == areWarnings)
+                .map(Remark::sentence)
+                .toList();
     }
 
     static Json design(Series series) {

@@ -11,10 +11,9 @@ function showMethods() {
 }
 
 function showReading() {
-  const isWarning = (line) => /(^|: )Warning: /.test(line);
-  byId("warnings").replaceChildren(...[...DATA.summary, ...DATA.notes].filter(isWarning).map((line) => element("p", { class: "warning" }, line)));
+  byId("warnings").replaceChildren(...DATA.warnings.map((line) => element("p", { class: "warning" }, line)));
   for (const list of ["summary", "notes"]) {
-    byId(list).replaceChildren(...DATA[list].filter((line) => !isWarning(line)).map((line) => element("li", {}, line)));
+    byId(list).replaceChildren(...DATA[list].map((line) => element("li", {}, line)));
   }
   byId("design").replaceChildren(designFigure(DATA.series));
 }

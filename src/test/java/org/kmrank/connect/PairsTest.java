@@ -96,7 +96,7 @@ class PairsTest {
         assertThat(network.edges().getFirst().link().trajectory().beta()[7]).isNaN();
         assertThat(network.edges().getLast().p())
                 .isEqualTo(wild.fit(ConnectSettings.DEFAULT, 0, 1).p());
-        assertThat(network.notes()).anyMatch(note -> note.startsWith("Series mutant") && note.contains("g0 to g1"));
+        assertThat(network.notes()).anyMatch(note -> note.startsWith("Warning: mutant") && note.contains("g0 to g1"));
         assertThatThrownBy(() -> mutant.fit(ConnectSettings.DEFAULT, 0, 1)).isInstanceOf(InputException.class);
     }
 

@@ -29,6 +29,7 @@ import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
 import org.kmrank.cli.Kmrank;
 import org.kmrank.data.Experiment;
+import org.kmrank.data.Remark;
 import org.kmrank.data.Series;
 import org.kmrank.engine.Monitor;
 import org.kmrank.engine.Workers;
@@ -270,7 +271,8 @@ class ReportInBrowserTest {
     void warningsComeFirstAndAFullPageSaysWhatItLeftOut() throws IOException {
         Series series =
                 Series.screen("", Simulation.of(Scenario.MODULES, 50, 8).draw(1).course());
-        Experiment experiment = new Experiment(List.of(series), List.of("Read it.", "Warning: " + HOSTILE));
+        Experiment experiment =
+                new Experiment(List.of(series), List.of(Remark.info("Read it."), Remark.warning(HOSTILE)));
         Workers workers = new Workers(1);
         Ranking ranking = new Ranker(new CpuBackend(workers), workers, Monitor.NONE)
                 .rank(experiment, RankSettings.builder().dimension(2).build());

@@ -9,6 +9,7 @@ import org.kmrank.engine.Workspace;
 import org.kmrank.engine.cpu.em.CpuWorkspace;
 import org.kmrank.engine.cpu.pairs.CpuPairScanner;
 import org.kmrank.engine.cpu.simd.MatrixKernels;
+import org.kmrank.text.Words;
 
 /** Runs each job on one thread from start to end, so the number of threads changes no byte of a result. */
 public final class CpuBackend implements Backend {
@@ -24,8 +25,7 @@ public final class CpuBackend implements Backend {
     @Override
     public String description() {
         int threads = workers.threads();
-        return "cpu (" + threads + (threads == 1 ? " thread, " : " threads, ") + MatrixKernels.ACTIVE.description()
-                + ")";
+        return "cpu (" + Words.count(threads, "thread") + ", " + MatrixKernels.ACTIVE.description() + ")";
     }
 
     @Override

@@ -14,6 +14,7 @@ import java.util.stream.Collectors;
 import java.util.stream.IntStream;
 import org.jspecify.annotations.Nullable;
 import org.kmrank.data.InputException;
+import org.kmrank.data.Remark;
 import org.kmrank.data.Series;
 import org.kmrank.io.InputSettings;
 import org.kmrank.io.table.Columns;
@@ -29,7 +30,7 @@ import org.kmrank.text.Words;
  * @param series by name, each with enough times to be analysed
  * @param source where the times came from, in words
  */
-record Design(Map<String, List<Timed>> series, String source, List<String> notes) {
+record Design(Map<String, List<Timed>> series, String source, List<Remark> notes) {
     /** A sample with its time, NaN if it has none, and the name of its series. */
     record Timed(Sample sample, double time, String series) {}
 
@@ -129,12 +130,13 @@ record Design(Map<String, List<Timed>> series, String source, List<String> notes
 
     /** Says how to get the other reading, where names alone may have been misunderstood. */
     private Design withAdvice(int sampleCount) {
-        List<String> advised = new ArrayList<>(notes);
+        List<Remark> advised = new ArrayList<>(notes);
         List<Timed> used = series.values().stream().flatMap(List::stream).toList();
         boolean lacksBaseline = times(used).getFirst() > 0;
         if (lacksBaseline && used.size() < sampleCount) {
-            advised.add("To use a sample that was left out, such as an untreated control, give it a time and a series "
-                    + "with --samples.");
+            advised.add(Remark.info(
+                    "To use a sample that was left out, such as an untreated control, give it a time and a series "
+                            + "with --samples."));
         }
         // WT1 and WT2 may be two cultures or two strains, and joining strains would hide their responses.
         series.keySet().stream()
@@ -144,9 +146,10 @@ record Design(Map<String, List<Timed>> series, String source, List<String> notes
                 .stream()
                 .filter(alike -> alike.size() > 1)
                 .findFirst()
-                .ifPresent(alike -> advised.add("Warning: " + Words.list(alike) + " were kept apart as series. If they "
-                        + "are replicates, give --samples a sheet that has them in one series, or add --series-column "
-                        + "none to a sheet of names and times."));
+                .ifPresent(alike ->
+                        advised.add(Remark.warning("" + Words.list(alike) + " were kept apart as series. If they "
+                                + "are replicates, give --samples a sheet that has them in one series, or add --series-column "
+                                + "none to a sheet of names and times.")));
         return new Design(series, source, advised);
     }
 
@@ -194,14 +197,14 @@ record Design(Map<String, List<Timed>> series, String source, List<String> notes
                 : given;
     }
 
-    private static Design group(Rows rows, List<Timed> samples, String source, List<String> earlierNotes) {
-        List<String> notes = new ArrayList<>(earlierNotes);
+    private static Design group(Rows rows, List<Timed> samples, String source, List<Remark> earlierNotes) {
+        List<Remark> notes = new ArrayList<>(earlierNotes);
         List<String> untimed = samples.stream()
                 .filter(timed -> Double.isNaN(timed.time))
                 .map(timed -> timed.sample.header())
                 .toList();
         if (!untimed.isEmpty()) {
-            notes.add("Left out, as part of no time course: " + Words.list(untimed) + ".");
+            notes.add(Remark.omission("Left out, as part of no time course: " + Words.list(untimed) + "."));
         }
         Map<String, List<Timed>> series = new TreeMap<>();
         int mostTimes = 0;
@@ -211,12 +214,12 @@ record Design(Map<String, List<Timed>> series, String source, List<String> notes
             if (timeCount >= Series.MIN_TIMES) {
                 series.put(group.getKey(), group.getValue());
             } else {
-                notes.add("Left out, with " + Words.count(timeCount, "time") + " where a series needs "
+                notes.add(Remark.omission("Left out, with " + Words.count(timeCount, "time") + " where a series needs "
                         + Series.MIN_TIMES + ": "
                         + Words.list(group.getValue().stream()
                                 .map(timed -> timed.sample.header())
                                 .toList())
-                        + ".");
+                        + "."));
             }
         }
         if (series.isEmpty()) {

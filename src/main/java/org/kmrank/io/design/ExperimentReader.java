@@ -6,6 +6,7 @@ import java.util.List;
 import java.util.stream.IntStream;
 import org.kmrank.data.Experiment;
 import org.kmrank.data.InputException;
+import org.kmrank.data.Remark;
 import org.kmrank.data.Sampling;
 import org.kmrank.data.Tasks;
 import org.kmrank.data.TimeCourse;
@@ -82,7 +83,8 @@ public final class ExperimentReader {
                 summary.add(Preparation.inPlace(name, raw, settings.transform(), tasks), own);
             } catch (InputException unusable) {
                 failures.add(unusable);
-                summary.note("Left out" + (name.isEmpty() ? "" : " series " + name) + ": " + unusable.getMessage());
+                summary.note(Remark.omission(
+                        "Left out" + (name.isEmpty() ? "" : " series " + name) + ": " + unusable.getMessage()));
             }
         }
         if (failures.size() == design.series().size()) {

@@ -16,6 +16,7 @@ import java.util.regex.Pattern;
 import java.util.stream.Collectors;
 import java.util.stream.IntStream;
 import org.jspecify.annotations.Nullable;
+import org.kmrank.data.Remark;
 import org.kmrank.data.Series;
 import org.kmrank.io.design.Renaming.Verdict;
 import org.kmrank.io.design.TimeFigures.Choice;
@@ -33,7 +34,7 @@ record HeaderTimes(
         double[] times,
         List<String> series,
         @Nullable Unit unit,
-        List<String> notes,
+        List<Remark> notes,
         @Nullable String doubt) {
     private static final Pattern DATE_OR_HOUR_OF_DAY = Pattern.compile("(?i)(?<!\\d)((19|20)\\d\\d([-/.]\\d\\d?){2}"
             + "|(\\d\\d?[-/.]){2}(19|20)\\d\\d|\\d\\d?/\\d\\d?/\\d\\d|\\d\\d? ?am(?!\\p{L}))(?!\\d)");
@@ -54,7 +55,7 @@ record HeaderTimes(
         private final List<String> names;
         private final double[] times;
         private final List<String> series;
-        private final List<String> notes = new ArrayList<>();
+        private final List<Remark> notes = new ArrayList<>();
         private final TimeFigures.Result figures;
         private final List<Choice> choices;
         private final @Nullable Unit unit;
@@ -227,8 +228,8 @@ record HeaderTimes(
                 String header = Words.quote(names.get(copy.sample()));
                 String time = Long.toString(copy.figure().value().longValue());
                 if (renaming.verdict() == Verdict.REPLICATES) {
-                    notes.add("Headers such as " + header + " were read as replicates of time " + time
-                            + ", not as fractions.");
+                    notes.add(Remark.info("Headers such as " + header + " were read as replicates of time " + time
+                            + ", not as fractions."));
                     return;
                 }
                 String list = TimeList.format(times);

@@ -10,6 +10,7 @@ import java.util.Map;
 import java.util.Set;
 import java.util.stream.Collectors;
 import org.jspecify.annotations.Nullable;
+import org.kmrank.data.Remark;
 import org.kmrank.data.Series;
 import org.kmrank.io.InputSettings;
 import org.kmrank.io.design.Design.Timed;
@@ -26,7 +27,7 @@ import org.kmrank.text.Words;
  * @param namesSeries whether the sheet, or the user, has settled the series
  * @param source where the times came from, in words
  */
-record SampleSheet(List<Timed> samples, boolean namesSeries, String source, List<String> notes) {
+record SampleSheet(List<Timed> samples, boolean namesSeries, String source, List<Remark> notes) {
     /** Joins the sheet to the wanted samples. Its rows for the table's other samples are passed over. */
     static SampleSheet join(InputSettings.Sheet settings, List<Sample> wanted, List<Sample> all) {
         return TableFile.read(settings.file(), rows -> {
@@ -61,13 +62,13 @@ record SampleSheet(List<Timed> samples, boolean namesSeries, String source, List
                     .map(row -> rows.name(row, nameColumn))
                     .filter(name -> !name.isEmpty() && !known.contains(name))
                     .toList();
-            List<String> notes = unmatched(rows, unlisted, absent, joined.isEmpty());
+            List<Remark> notes = unmatched(rows, unlisted, absent, joined.isEmpty());
             return describe(sheet.restrictedTo(entries), settings, joined, nameColumn, notes);
         });
     }
 
     private static SampleSheet describe(
-            SheetColumns sheet, InputSettings.Sheet settings, List<Sample> joined, int nameColumn, List<String> notes) {
+            SheetColumns sheet, InputSettings.Sheet settings, List<Sample> joined, int nameColumn, List<Remark> notes) {
         int timeColumn = sheet.timeColumn(settings.timeColumn(), nameColumn);
         HeaderTimes times = sheet.times(timeColumn);
         List<Integer> seriesColumns = sheet.seriesColumns(
@@ -120,17 +121,17 @@ record SampleSheet(List<Timed> samples, boolean namesSeries, String source, List
     }
 
     /** Names left on one side are failed libraries. Names left on both may be one sample, spelled in two ways. */
-    private static List<String> unmatched(Rows rows, List<String> unlisted, List<String> absent, boolean isNoneJoined) {
+    private static List<Remark> unmatched(Rows rows, List<String> unlisted, List<String> absent, boolean isNoneJoined) {
         if (isNoneJoined || (!unlisted.isEmpty() && !absent.isEmpty())) {
             throw rows.problem("names must match exactly, but only the table has " + Words.list(unlisted)
                     + (absent.isEmpty() ? "" : ", and only the sheet has " + Words.list(absent))
                     + "; correct them, or leave columns out with --columns");
         }
         if (!unlisted.isEmpty()) {
-            return List.of("Left out, as the sheet does not list them: " + Words.list(unlisted) + ".");
+            return List.of(Remark.omission("Left out, as the sheet does not list them: " + Words.list(unlisted) + "."));
         }
         return absent.isEmpty()
                 ? List.of()
-                : List.of("Warning: the sheet lists samples that the table lacks: " + Words.list(absent) + ".");
+                : List.of(Remark.warning("the sheet lists samples that the table lacks: " + Words.list(absent) + "."));
     }
 }

@@ -11,6 +11,7 @@ import java.util.stream.Collectors;
 import java.util.stream.IntStream;
 import org.kmrank.data.Experiment;
 import org.kmrank.data.GeneStatus;
+import org.kmrank.data.Remark;
 import org.kmrank.data.Sampling;
 import org.kmrank.data.Series;
 import org.kmrank.data.TimeGrid;
@@ -30,7 +31,7 @@ final class Summary {
     private final List<Series> series = new ArrayList<>();
     private final List<List<Timed>> samples = new ArrayList<>();
     private final List<String> lines = new ArrayList<>();
-    private final List<String> notes = new ArrayList<>();
+    private final List<Remark> notes = new ArrayList<>();
 
     Summary(Rows rows, Header header, Columns columns, Design design, GeneRows genes) {
         int used = design.series().values().stream().mapToInt(List::size).sum();
@@ -42,13 +43,13 @@ final class Summary {
                         : " of " + columns.samples().size()) + " samples, "
                 + design.series().size() + " series; times from " + design.source() + ".");
         if (header.skipped() > 0) {
-            notes.add("Skipped " + Words.count(header.skipped(), "line") + " above the header.");
+            notes.add(Remark.info("Skipped " + Words.count(header.skipped(), "line") + " above the header."));
         }
         if (columns.id() > 0) {
-            notes.add("Gene ids are from column " + (columns.id() + 1) + ".");
+            notes.add(Remark.info("Gene ids are from column " + (columns.id() + 1) + "."));
         }
         if (!columns.annotations().isEmpty()) {
-            notes.add("Passed over, as descriptions of genes: " + Words.list(columns.annotations()) + ".");
+            notes.add(Remark.info("Passed over, as descriptions of genes: " + Words.list(columns.annotations()) + "."));
         }
         notes.addAll(design.notes());
         notes.addAll(genes.notes());
@@ -63,29 +64,29 @@ final class Summary {
                 + genes(added) + ".");
         String where = added.name().isEmpty() ? "" : " in series " + Words.excerpt(added.name());
         if (grid.isRounded()) {
-            notes.add("The gaps between times" + where + " were rounded to whole steps of " + Words.number(grid.step())
-                    + ".");
+            notes.add(Remark.info("The gaps between times" + where + " were rounded to whole steps of "
+                    + Words.number(grid.step()) + "."));
         }
         if (!prepared.failedSamples().isEmpty()) {
-            notes.add("Warning: treated as missing" + where + ", with under a twentieth of the usual reads: "
+            notes.add(Remark.warning("treated as missing" + where + ", with under a twentieth of the usual reads: "
                     + Words.list(prepared.failedSamples().stream()
                             .map(sample -> own.get(sample).sample().header())
                             .toList())
-                    + ".");
+                    + "."));
         }
         if (prepared.levelRatio() > NOTABLE_LEVEL_RATIO) {
-            notes.add("Warning: the samples" + where + " differ "
+            notes.add(Remark.warning("the samples" + where + " differ "
                     + Words.number(Math.rint(10 * prepared.levelRatio()) / 10)
-                    + "-fold in overall level; if that is library size, use --transform counts.");
+                    + "-fold in overall level; if that is library size, use --transform counts."));
         }
     }
 
-    void note(String note) {
+    void note(Remark note) {
         notes.add(note);
     }
 
     Experiment experiment() {
-        List<String> summary = new ArrayList<>(lines);
+        List<Remark> summary = new ArrayList<>(lines.stream().map(Remark::info).toList());
         summary.addAll(notes);
         return new Experiment(series, summary);
     }

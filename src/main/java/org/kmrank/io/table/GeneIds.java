@@ -7,12 +7,13 @@ import java.util.List;
 import java.util.Map;
 import java.util.Set;
 import java.util.regex.Pattern;
+import org.kmrank.data.Remark;
 import org.kmrank.text.Words;
 
 /** The ids of a table's rows, kept as typed except where rows could not be told apart. */
 public final class GeneIds {
     /** The ids, and warnings about them. */
-    public record Unique(List<String> ids, List<String> notes) {}
+    public record Unique(List<String> ids, List<Remark> notes) {}
 
     private static final String MONTH = "(Jan|Feb|Mar|Apr|May|Jun|Jul|Aug|Sep|Oct|Nov|Dec)";
     private static final Pattern DATE = Pattern.compile("\\d{1,2}-" + MONTH + "(-\\d{2,4})?|" + MONTH + "-\\d\\d|"
@@ -52,16 +53,16 @@ public final class GeneIds {
             lastCopy.put(id, copy);
             unique.set(row, id + ".dup" + copy);
         }
-        List<String> notes = new ArrayList<>();
+        List<Remark> notes = new ArrayList<>();
         warn(notes, List.copyOf(lastCopy.keySet()), "id", "repeated, so later rows end in .dup2, .dup3 and so on");
         warn(notes, unnamed, "row", "without an id, named by line");
         warn(notes, dates, "id", "that a spreadsheet may have turned into a date, kept as typed");
         return new Unique(List.copyOf(unique), notes);
     }
 
-    private static void warn(List<String> notes, List<String> ids, String noun, String what) {
+    private static void warn(List<Remark> notes, List<String> ids, String noun, String what) {
         if (!ids.isEmpty()) {
-            notes.add("Warning: " + Words.count(ids.size(), noun) + " " + what + ": " + Words.list(ids) + ".");
+            notes.add(Remark.warning("" + Words.count(ids.size(), noun) + " " + what + ": " + Words.list(ids) + "."));
         }
     }
 }

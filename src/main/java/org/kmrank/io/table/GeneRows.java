@@ -6,6 +6,7 @@ import java.util.Set;
 import java.util.function.Consumer;
 import org.kmrank.data.Heap;
 import org.kmrank.data.InputException;
+import org.kmrank.data.Remark;
 import org.kmrank.text.Words;
 
 /** The body of a table: an id and the wanted numbers for each gene. */
@@ -33,8 +34,8 @@ public final class GeneRows {
     private final ValueStore values;
     private final double[] gene;
     private final List<String> others = new ArrayList<>();
-    private final List<String> notes = new ArrayList<>();
     private long bytesLeft = Heap.TABLE.bytes();
+    private final List<Remark> notes = new ArrayList<>();
     private boolean hasEndMark;
     private boolean hasDecimalCommas;
 
@@ -69,7 +70,7 @@ public final class GeneRows {
         return hasDecimalCommas;
     }
 
-    public List<String> notes() {
+    public List<Remark> notes() {
         return notes;
     }
 
@@ -127,15 +128,15 @@ public final class GeneRows {
             throw rows.problem(header.row().line(), "no gene follows the header");
         }
         if (!others.isEmpty()) {
-            notes.add("Skipped " + Words.count(others.size(), "row") + " of comments, headers or totals: "
-                    + Words.list(others) + ".");
+            notes.add(Remark.info("Skipped " + Words.count(others.size(), "row") + " of comments, headers or totals: "
+                    + Words.list(others) + "."));
         }
         if (header.format().equals(Header.GEO) && !hasEndMark) {
-            notes.add("Warning: the line " + GEO_END + " is absent, so the file may have been cut short.");
+            notes.add(Remark.warning("the line " + GEO_END + " is absent, so the file may have been cut short."));
         }
         if (header.promisedGenes() >= 0 && header.promisedGenes() != values.rowCount()) {
-            notes.add("Warning: the file says that it has " + header.promisedGenes() + " genes, but it has "
-                    + values.rowCount() + ".");
+            notes.add(Remark.warning("the file says that it has " + header.promisedGenes() + " genes, but it has "
+                    + values.rowCount() + "."));
         }
     }
 }
