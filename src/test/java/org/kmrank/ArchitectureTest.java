@@ -17,7 +17,7 @@ class ArchitectureTest {
             .importPackages("org.kmrank");
 
     private static final List<String> LAYERS = List.of("""
-            text data stats prepare model engine
+            text stats data prepare model engine
             engine.cpu.simd engine.cpu.em engine.cpu.score engine.cpu.pairs engine.cpu
             engine.cuda.runtime engine.cuda.em engine.cuda.pairs engine.cuda
             io.table io.design

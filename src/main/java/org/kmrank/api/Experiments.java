@@ -2,22 +2,19 @@ package org.kmrank.api;
 
 import java.nio.file.Path;
 import java.util.Arrays;
-import java.util.Comparator;
 import java.util.HashSet;
 import java.util.List;
-import java.util.Locale;
 import java.util.Set;
 import java.util.stream.IntStream;
 import org.kmrank.data.Experiment;
 import org.kmrank.data.InputException;
-import org.kmrank.data.Remark;
-import org.kmrank.data.Sampling;
-import org.kmrank.data.TimeCourse;
+import org.kmrank.data.Sample;
 import org.kmrank.data.Transform;
 import org.kmrank.engine.Workers;
 import org.kmrank.io.InputSettings;
 import org.kmrank.io.design.ExperimentReader;
 import org.kmrank.prepare.Preparation;
+import org.kmrank.prepare.RawTable;
 
 /** Reads a time course from a file, or builds one from arrays. */
 public final class Experiments {
@@ -57,27 +54,18 @@ public final class Experiments {
      */
     public static Experiment of(List<String> genes, double[] times, double[][] values, Transform transform) {
         check(genes, times.length, values);
-        int[] order = IntStream.range(0, times.length)
-                .boxed()
-                .sorted(Comparator.<Integer>comparingDouble(sample -> times[sample] + 0.0)
-                        .thenComparing((first, second) -> compareColumns(values, first, second)))
-                .mapToInt(sample -> sample)
-                .toArray();
-        double[] cells = new double[Math.multiplyExact(values.length, order.length)];
-        Arrays.setAll(cells, cell -> values[cell / order.length][order[cell % order.length]]);
-        Sampling sampling = Sampling.of(
-                Arrays.stream(order).mapToDouble(sample -> times[sample]).toArray());
-        Preparation prepared =
-                Preparation.inPlace("", new TimeCourse(genes, sampling, cells), transform, Workers.all());
-        String applied = prepared.transform().name().toLowerCase(Locale.ROOT);
-        return new Experiment(
-                List.of(prepared.series()), List.of(Remark.info("Built from arrays; transform " + applied + ".")));
+        List<RawTable.Column> columns = IntStream.range(0, times.length)
+                .mapToObj(i -> new RawTable.Column(
+                        new Sample("sample_" + (i + 1), times[i], "", "", List.of()), List.of(""), ""))
+                .toList();
+        double[] cells = Arrays.stream(values).flatMapToDouble(Arrays::stream).toArray();
+        return Preparation.of(new RawTable(genes, columns, cells), transform, Workers.all());
     }
 
     private static void check(List<String> genes, int samples, double[][] values) {
-        if (genes.isEmpty() || genes.size() != values.length) {
+        if (genes.isEmpty() || samples == 0 || genes.size() != values.length) {
             throw new InputException("There are " + genes.size() + " ids and " + values.length
-                    + " rows of values; each gene needs one of each, and there must be a gene.");
+                    + " rows of values; each gene needs one of each, and there must be a gene and a sample.");
         }
         Set<String> seen = HashSet.newHashSet(genes.size());
         for (int row = 0; row < values.length; row++) {
@@ -93,14 +81,5 @@ public final class Experiments {
                 throw new InputException("Gene " + gene + " has an infinite value; mark a missing cell with NaN.");
             }
         }
-    }
-
-    /** Replicates are ordered by their values, as the reader orders them, so that no column's place matters. */
-    private static int compareColumns(double[][] values, int first, int second) {
-        int order = 0;
-        for (int row = 0; row < values.length && order == 0; row++) {
-            order = Double.compare(values[row][first], values[row][second]);
-        }
-        return order;
     }
 }

@@ -3,7 +3,9 @@ package org.kmrank.cli;
 import java.nio.charset.StandardCharsets;
 import java.util.ArrayList;
 import java.util.List;
-import org.kmrank.io.design.ExperimentReader;
+import org.kmrank.api.Experiments;
+import org.kmrank.data.Experiment;
+import org.kmrank.prepare.SeriesSummary;
 import picocli.CommandLine.Command;
 import picocli.CommandLine.Mixin;
 import picocli.CommandLine.ParentCommand;
@@ -25,9 +27,9 @@ final class CheckCommand implements Runnable {
 
     @Override
     public void run() {
-        ExperimentReader.Inspection inspection = ExperimentReader.inspect(input.settings(), threads.workers());
-        List<String> lines = new ArrayList<>(inspection.experiment().summary());
-        lines.addAll(inspection.details());
+        Experiment experiment = Experiments.read(input.settings(), threads.workers());
+        List<String> lines = new ArrayList<>(experiment.summary());
+        experiment.series().forEach(series -> lines.addAll(SeriesSummary.details(series)));
         OutputOptions.print(
                 kmrank, out -> out.write((String.join("\n", lines) + "\n").getBytes(StandardCharsets.UTF_8)));
     }

@@ -8,11 +8,16 @@ import java.util.List;
  * @param series one or more, in the order of their names; each holds every row of the input, in the input's order,
  *     under the same unique ids
  * @param remarks a few lines that say how the file and its design were read, warnings included
+ * @param isOnOneScale whether the series were transformed and normalised together, so that levels can be compared
  */
-public record Experiment(List<Series> series, List<Remark> remarks) {
+public record Experiment(List<Series> series, List<Remark> remarks, boolean isOnOneScale) {
     public Experiment {
         series = List.copyOf(series);
         remarks = List.copyOf(remarks);
+    }
+
+    public Experiment(List<Series> series, List<Remark> remarks) {
+        this(series, remarks, true);
     }
 
     /** The remarks, as sentences. */
@@ -22,6 +27,20 @@ public record Experiment(List<Series> series, List<Remark> remarks) {
 
     public List<String> genes() {
         return series.getFirst().course().genes();
+    }
+
+    /**
+     * The distinct samples of some series as one series, in time order, whose genes are screened as a whole. Each
+     * sample bears the name of its series; one that several share is there once, and bears none.
+     *
+     * @throws InputException if the series are not on one scale
+     */
+    public Series joined(List<Series> chosen) {
+        if (!isOnOneScale) {
+            throw new InputException("The series are on different scales, as from different platforms or transforms, "
+                    + "so can't be compared; put them on one scale first.");
+        }
+        return JoinedSeries.of(chosen);
     }
 
     /** The series, for work that takes only one. */

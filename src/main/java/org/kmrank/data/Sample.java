@@ -5,7 +5,7 @@ import java.util.List;
 /**
  * One biological sample: a row of the table of samples.
  *
- * @param name as in the input; empty if it has none
+ * @param name as in the input; empty if it has none. Only a baseline that series share has one name in several
  * @param series the strain, condition or repeat; empty if the input has one unnamed series
  * @param subject the donor, animal or culture that was sampled repeatedly; empty if there is none
  * @param batches its batch under each column of batches
@@ -24,5 +24,9 @@ public record Sample(String name, double time, String series, String subject, Li
 
     public Sample withTime(double other) {
         return new Sample(name, other, series, subject, batches);
+    }
+
+    public Sample withSeries(String other) {
+        return new Sample(name, time, other, subject, batches);
     }
 }

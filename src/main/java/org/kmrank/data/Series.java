@@ -4,30 +4,35 @@ import java.util.List;
 import java.util.stream.IntStream;
 
 /**
- * A time course ready for analysis: every gene of the input, and which of them can be used.
+ * A time course ready for analysis: the values of every gene of the input, and which of them can be used.
  *
  * @param name the strain, condition or repeat; empty if the input has one unnamed series
  * @param transform the one that gave the values, never {@code AUTO}
+ * @param libraries all of size 1 unless the transform is {@code COUNTS}
  */
-public record Series(String name, TimeCourse course, List<GeneStatus> statuses, Transform transform) {
+public record Series(
+        String name, TimeCourse course, List<GeneStatus> statuses, Transform transform, Libraries libraries) {
     public static final int MIN_TIMES = 4;
+    public static final int MIN_REPLICATED_TIMES = 3;
 
-    private static final int MIN_TIMES_OF_A_GENE = 3;
-    /** Values that differ by less than this share of their size differ by rounding alone. */
-    private static final double ROUNDING = 1e-13;
-
-    private static final double LARGEST = 1e100;
+    /** For a message. */
+    public static final String TIMES_NEEDED =
+            "at least " + MIN_TIMES + " are needed, or " + MIN_REPLICATED_TIMES + " with replicates";
 
     public Series {
         statuses = List.copyOf(statuses);
         String subject = name.isEmpty() ? "The time course" : "Series " + name;
-        if (course.timeCount() < MIN_TIMES) {
-            throw new InputException("%s has %d distinct times, and at least %d are needed."
-                    .formatted(subject, course.timeCount(), MIN_TIMES));
+        if (!isLongEnough(course.timeCount(), course.sampleCount())) {
+            throw new InputException(
+                    subject + " has " + course.timeCount() + " distinct times, and " + TIMES_NEEDED + ".");
         }
         if (!statuses.contains(GeneStatus.OK)) {
             throw new InputException(subject + " has no usable gene: " + whyNoneIsUsable(statuses) + ".");
         }
+    }
+
+    public static boolean isLongEnough(int timeCount, int sampleCount) {
+        return timeCount >= (sampleCount > timeCount ? MIN_REPLICATED_TIMES : MIN_TIMES);
     }
 
     private static String whyNoneIsUsable(List<GeneStatus> statuses) {
@@ -41,13 +46,17 @@ public record Series(String name, TimeCourse course, List<GeneStatus> statuses, 
 
     /** Sets aside the genes that are constant or nearly empty. */
     public static Series screen(String name, TimeCourse course) {
-        return screen(name, course, Transform.NONE, Tasks.IN_TURN);
+        return screen(name, course, Transform.NONE, Libraries.equal(course.sampleCount()), Tasks.IN_TURN);
     }
 
-    public static Series screen(String name, TimeCourse course, Transform applied, Tasks tasks) {
-        GeneStatus[] statuses = new GeneStatus[course.geneCount()];
-        tasks.forEachGene(course, gene -> statuses[gene] = statusOf(course, gene));
-        return new Series(name, course, List.of(statuses), applied);
+    /** The same for values that were transformed. Among counts, it also sets aside the genes with too few reads. */
+    public static Series screen(String name, TimeCourse course, Transform applied, Libraries libraries, Tasks tasks) {
+        return new Series(name, course, new Screening(course, applied, libraries).statuses(tasks), applied, libraries);
+    }
+
+    /** For counts, a value is log2(count / size + 1). NaN for a failed library; all 1 under other transforms. */
+    public double[] librarySizes() {
+        return libraries.sizes().clone();
     }
 
     /** The rows of the genes that are not set aside. */
@@ -61,57 +70,5 @@ public record Series(String name, TimeCourse course, List<GeneStatus> statuses, 
     public TimeCourse usable() {
         int[] rows = usableRows();
         return rows.length == course.geneCount() ? course : course.select(rows);
-    }
-
-    /** Whether {@link #statusOf} says so. Most genes show within a few cells that it won't. */
-    public static boolean isConstant(TimeCourse course, int gene) {
-        for (int sample = 1; sample < course.sampleCount(); sample++) {
-            double value = course.value(gene, sample);
-            if (Math.abs(value - course.value(gene, sample - 1)) > 2 * ROUNDING * Math.abs(value)) {
-                return false;
-            }
-        }
-        return statusOf(course, gene) == GeneStatus.CONSTANT;
-    }
-
-    public static GeneStatus statusOf(TimeCourse course, int gene) {
-        double low = Double.POSITIVE_INFINITY;
-        double high = Double.NEGATIVE_INFINITY;
-        boolean isComplete = true;
-        double[] values = course.values();
-        int width = course.sampleCount();
-        for (int cell = gene * width; cell < (gene + 1) * width; cell++) {
-            double value = values[cell];
-            if (Double.isNaN(value)) {
-                isComplete = false;
-            } else {
-                low = value < low ? value : low;
-                high = value > high ? value : high;
-            }
-        }
-        int timesSeen = isComplete ? course.timeCount() : timesSeen(course, gene);
-        if (timesSeen == 0) {
-            return GeneStatus.NO_VALUES;
-        }
-        if (timesSeen < MIN_TIMES_OF_A_GENE || 3 * timesSeen < course.timeCount()) {
-            return GeneStatus.TOO_FEW_VALUES;
-        }
-        if (high - low <= ROUNDING * Math.abs(high)) {
-            return GeneStatus.CONSTANT;
-        }
-        return Math.max(high, -low) > LARGEST || high - low < 1 / LARGEST ? GeneStatus.OUT_OF_RANGE : GeneStatus.OK;
-    }
-
-    private static int timesSeen(TimeCourse course, int gene) {
-        int timesSeen = 0;
-        int lastSeen = -1;
-        for (int sample = 0; sample < course.sampleCount(); sample++) {
-            int t = course.sampling().timeIndex(sample);
-            if (t != lastSeen && !Double.isNaN(course.value(gene, sample))) {
-                timesSeen++;
-                lastSeen = t;
-            }
-        }
-        return timesSeen;
     }
 }

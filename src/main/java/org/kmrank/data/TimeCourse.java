@@ -37,6 +37,10 @@ public record TimeCourse(List<String> genes, Sampling sampling, double[] values)
         return Arrays.copyOfRange(values, gene * sampleCount(), (gene + 1) * sampleCount());
     }
 
+    public ValueColumns columns() {
+        return new ValueColumns(values, sampleCount());
+    }
+
     /** The given genes, in the given order. */
     public TimeCourse select(int[] rows) {
         int width = sampleCount();

@@ -1,86 +1,137 @@
 package org.kmrank.prepare;
 
+import java.util.ArrayList;
 import java.util.List;
-import org.kmrank.data.GeneStatus;
+import java.util.stream.IntStream;
+import org.kmrank.data.Experiment;
+import org.kmrank.data.InputException;
+import org.kmrank.data.Libraries;
+import org.kmrank.data.Remark;
 import org.kmrank.data.Series;
 import org.kmrank.data.Tasks;
 import org.kmrank.data.TimeCourse;
 import org.kmrank.data.Transform;
+import org.kmrank.text.Words;
 
-/**
- * A series after its transform, and what was done to it.
- *
- * @param transform the one applied, never {@code AUTO}
- * @param floored the number of values at or below zero that were raised to the floor before the logarithm
- * @param failedSamples the libraries with too few reads, whose cells are now missing
- * @param levelRatio after a plain logarithm, how many times higher one sample lies than another overall; otherwise 1
- */
-public record Preparation(
-        Series series,
-        Transform transform,
-        long floored,
-        double floor,
-        List<Integer> failedSamples,
-        double levelRatio) {
-    private static final double PER_LN_2 = 1 / Math.log(2);
+/** Takes a whole table from its raw numbers to series that can be analysed. */
+public final class Preparation {
+    /** Samples of unnormalised intensities or counts differ by more; replicates of normalised ones by far less. */
+    private static final double NOTABLE_LEVEL_RATIO = 2;
 
-    /** Transforms the values where they lie, which spares a copy of the table: no one else may hold {@code raw}. */
-    public static Preparation inPlace(String name, TimeCourse raw, Transform asked, Tasks allowed) {
-        Tasks tasks = allowed.ifWorthwhile(raw);
-        return switch (asked) {
-            case AUTO -> inPlace(name, raw, ValueProfile.suggestedTransform(raw), tasks);
-            case NONE ->
-                new Preparation(Series.screen(name, raw, Transform.NONE, tasks), Transform.NONE, 0, 0, List.of(), 1);
-            case LOG2 -> logarithms(name, raw, tasks);
-            case COUNTS -> counts(name, raw, tasks);
-        };
+    private final Tasks tasks;
+    private final List<Series> series = new ArrayList<>();
+    private final List<Remark> descriptions = new ArrayList<>();
+    private final List<Remark> remarks = new ArrayList<>();
+    private final List<InputException> failures = new ArrayList<>();
+
+    private Preparation(Tasks tasks) {
+        this.tasks = tasks;
     }
 
-    static double log2(double value) {
-        return Math.log(value) * PER_LN_2;
-    }
-
-    /** The floor is the lowest positive value, which keeps the order of the values and changes no other. */
-    private static Preparation logarithms(String name, TimeCourse raw, Tasks tasks) {
-        double floor = Double.MAX_VALUE;
-        long floored = 0;
-        for (double value : raw.values()) {
-            if (value <= 0) {
-                floored++;
-            } else if (value < floor) {
-                floor = value;
+    /** The remarks of the result start with a line for each series. A series that can't be used is left out. */
+    public static Experiment of(RawTable raw, Transform asked, Tasks allowed) {
+        Preparation preparation = new Preparation(allowed.ifWorthwhile(raw.course()));
+        List<String> names = raw.seriesNames();
+        List<ValueProfile> profiles = names.size() == 1
+                ? List.of()
+                : names.stream()
+                        .map(name -> ValueProfile.of(raw.course(), raw.columnsOf(name)))
+                        .toList();
+        boolean isOnOneScale = ValueProfile.areOnOneScale(profiles, asked);
+        if (isOnOneScale) {
+            preparation.add(raw, ValueProfile.choose(asked, profiles, raw.course()));
+        } else {
+            preparation.remarks.add(Remark.warning("the series seem to be on different scales, so each was transformed "
+                    + "by itself, and their levels can't be compared."));
+            for (String name : names) {
+                RawTable own = raw.only(name);
+                preparation.add(own, ValueProfile.choose(asked, List.of(), own.course()));
             }
         }
-        double levelRatio = Libraries.levelRatio(raw);
-        double lowest = floor;
-        double[] values = raw.values();
-        tasks.forEachGene(raw, gene -> {
-            for (int cell = gene * raw.sampleCount(); cell < (gene + 1) * raw.sampleCount(); cell++) {
-                values[cell] = log2(Math.max(values[cell], lowest));
-            }
-        });
-        return new Preparation(
-                Series.screen(name, raw, Transform.LOG2, tasks), Transform.LOG2, floored, floor, List.of(), levelRatio);
+        return preparation.finish(isOnOneScale);
     }
 
-    private static Preparation counts(String name, TimeCourse course, Tasks tasks) {
-        Libraries libraries = Libraries.of(course, tasks);
-        GeneStatus[] statuses = new GeneStatus[course.geneCount()];
+    private void add(RawTable table, Transform transform) {
+        Libraries libraries = Libraries.equal(table.columns().size());
+        String words = "none";
+        if (transform == Transform.LOG2) {
+            checkLevels(table.course());
+            words = "log2" + takeLogs(table.course());
+        } else if (transform == Transform.COUNTS) {
+            libraries = normalise(table);
+            words = "counts (library size normalised, then log2)";
+        }
+        for (String name : table.seriesNames()) {
+            try {
+                Libraries own = libraries.select(table.columnsOf(name));
+                series.add(Series.screen(name, table.courseOf(name), transform, own, tasks));
+            } catch (InputException unusable) {
+                failures.add(unusable);
+                remarks.add(Remark.omission("Left out series " + name + ": " + unusable.getMessage()));
+                continue;
+            }
+            descriptions.add(SeriesSummary.of(series.getLast(), words));
+            SeriesSummary.onRounding(series.getLast()).ifPresent(remarks::add);
+        }
+    }
+
+    private void checkLevels(TimeCourse intensities) {
+        double ratio = LibrarySizes.levelRatio(intensities);
+        if (ratio > NOTABLE_LEVEL_RATIO) {
+            remarks.add(Remark.warning("the samples differ " + Words.number(Math.rint(10 * ratio) / 10)
+                    + "-fold in overall level; if that is library size, use --transform counts."));
+        }
+    }
+
+    /** Says what was floored. The floor is the lowest positive value, which keeps the order of the values. */
+    private String takeLogs(TimeCourse course) {
+        double lowest = Double.MAX_VALUE;
+        long floored = 0;
+        double[] values = course.values();
+        for (double value : values) {
+            if (value <= 0) {
+                floored++;
+            } else if (value < lowest) {
+                lowest = value;
+            }
+        }
+        double floor = lowest;
+        int width = course.sampleCount();
         tasks.forEachGene(course, gene -> {
-            boolean hasEnoughReads = libraries.hasEnoughReads(course, gene);
-            // The normalised values of a constant gene would only mirror the library sizes.
-            boolean wasConstant = Series.isConstant(course, gene);
-            libraries.takeNormalisedLogs(course, gene);
-            GeneStatus status = Series.statusOf(course, gene);
-            if (status == GeneStatus.NO_VALUES || status == GeneStatus.TOO_FEW_VALUES) {
-                statuses[gene] = status;
-            } else if (!hasEnoughReads) {
-                statuses[gene] = GeneStatus.TOO_FEW_READS;
-            } else {
-                statuses[gene] = wasConstant ? GeneStatus.CONSTANT : status;
+            for (int cell = gene * width; cell < (gene + 1) * width; cell++) {
+                values[cell] = Libraries.log2(Math.max(values[cell], floor));
             }
         });
-        Series series = new Series(name, course, List.of(statuses), Transform.COUNTS);
-        return new Preparation(series, Transform.COUNTS, 0, 0, libraries.failed(), 1);
+        return floored == 0
+                ? ""
+                : " (" + Words.count(floored, "value") + " at or below zero raised to a floor of " + Words.number(floor)
+                        + ")";
+    }
+
+    private Libraries normalise(RawTable table) {
+        TimeCourse counts = table.course();
+        Libraries libraries = LibrarySizes.of(table, tasks);
+        int width = counts.sampleCount();
+        List<String> failed = table.names(
+                IntStream.range(0, width).filter(s -> Double.isNaN(libraries.sizes()[s])));
+        if (!failed.isEmpty()) {
+            remarks.add(Remark.warning(
+                    "treated as missing, with under a twentieth of the usual reads: " + Words.list(failed) + "."));
+        }
+        double[] values = counts.values();
+        tasks.forEachGene(counts, gene -> {
+            for (int sample = 0; sample < width; sample++) {
+                values[gene * width + sample] = libraries.valueOf(values[gene * width + sample], sample);
+            }
+        });
+        return libraries;
+    }
+
+    private Experiment finish(boolean isOnOneScale) {
+        if (series.isEmpty()) {
+            throw failures.getFirst();
+        }
+        descriptions.addAll(remarks);
+        return new Experiment(series, descriptions, isOnOneScale);
     }
 }

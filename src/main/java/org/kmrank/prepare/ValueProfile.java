@@ -1,8 +1,10 @@
 package org.kmrank.prepare;
 
 import java.util.Arrays;
+import java.util.List;
 import java.util.stream.IntStream;
 import org.kmrank.data.GeneScales;
+import org.kmrank.data.Sampling;
 import org.kmrank.data.TimeCourse;
 import org.kmrank.data.Transform;
 import org.kmrank.stats.Ranks;
@@ -43,11 +45,15 @@ record ValueProfile(
     /** The spread of some log-scale data follows their level too, but more loosely. */
     private static final double PROPORTIONAL = 0.7;
 
-    private static ValueProfile of(TimeCourse course) {
-        int count = Math.min(course.geneCount(), Math.max(FEWEST_SAMPLED_GENES, SAMPLED_CELLS / course.sampleCount()));
-        TimeCourse sample = course.select(IntStream.range(0, count)
+    static ValueProfile of(TimeCourse course, int[] columns) {
+        int count = Math.min(course.geneCount(), Math.max(FEWEST_SAMPLED_GENES, SAMPLED_CELLS / columns.length));
+        TimeCourse rows = course.select(IntStream.range(0, count)
                 .map(i -> (int) ((long) i * course.geneCount() / count))
                 .toArray());
+        TimeCourse sample = new TimeCourse(
+                rows.genes(),
+                Sampling.even(columns.length),
+                rows.columns().select(columns).values());
         long seen = 0;
         long negative = 0;
         long zero = 0;
@@ -57,10 +63,6 @@ record ValueProfile(
             negative += value < 0 ? 1 : 0;
             zero += value == 0 ? 1 : 0;
             whole += value == Math.rint(value) ? 1 : 0;
-        }
-        double negativeShare = (double) negative / seen;
-        if (!(negativeShare < FEW_NEGATIVE)) {
-            return new ValueProfile(1, 0, 0, 0, 0, 0, 0, 0, false);
         }
         double[] sorted = sample.values().clone();
         Arrays.sort(sorted);
@@ -85,7 +87,7 @@ record ValueProfile(
         double within =
                 IntStream.of(varying).mapToDouble(scales::variance).average().orElse(0);
         return new ValueProfile(
-                negativeShare,
+                (double) negative / seen,
                 (double) zero / seen,
                 (double) whole / seen,
                 sorted[last / 100],
@@ -96,8 +98,46 @@ record ValueProfile(
                 between < within);
     }
 
-    static Transform suggestedTransform(TimeCourse course) {
-        Transform suggested = of(course).suggestedTransform();
+    /** Whether every two series hold one kind of value. A series without values fits any scale. */
+    static boolean areOnOneScale(List<ValueProfile> series, Transform asked) {
+        List<ValueProfile> seen =
+                series.stream().filter(profile -> !Double.isNaN(profile.median)).toList();
+        return seen.stream().allMatch(one -> seen.stream().allMatch(other -> one.isLike(other, asked)));
+    }
+
+    private boolean isLike(ValueProfile other, Transform asked) {
+        Transform own = asked == Transform.AUTO ? suggestedTransform() : asked;
+        Transform theirs = asked == Transform.AUTO ? other.suggestedTransform() : asked;
+        if (own == Transform.COUNTS && theirs == Transform.COUNTS) {
+            // Depth is divided out, but counts beside TPM differ by each gene's length.
+            return asked == Transform.COUNTS || (whole == 1) == (other.whole == 1);
+        }
+        // Like series get different suggestions where they lie on either side of a threshold of zeros or skew.
+        return (own == theirs || kind().equals(other.kind())) && (spans(other.median) || other.spans(median));
+    }
+
+    private List<Boolean> kind() {
+        return List.of(negative < FEW_NEGATIVE, whole == 1, high > HIGHEST_LOG, high <= HIGHEST_LOG && isAboutOne());
+    }
+
+    private boolean spans(double value) {
+        return low <= value && value <= high;
+    }
+
+    private boolean isAboutOne() {
+        return median > 0.5 && median < 2;
+    }
+
+    /** The transform that was asked for, or that all series suggest, or else that the whole table does. */
+    static Transform choose(Transform asked, List<ValueProfile> series, TimeCourse course) {
+        if (asked != Transform.AUTO) {
+            return asked;
+        }
+        List<Transform> suggestions =
+                series.stream().map(ValueProfile::suggestedTransform).distinct().toList();
+        Transform suggested = suggestions.size() == 1
+                ? suggestions.getFirst()
+                : of(course, IntStream.range(0, course.sampleCount()).toArray()).suggestedTransform();
         // One negative value, which the sample may have missed, rules counts out.
         return suggested == Transform.COUNTS && hasNegative(course.values()) ? Transform.LOG2 : suggested;
     }
@@ -112,7 +152,7 @@ record ValueProfile(
     }
 
     private Transform suggestedTransform() {
-        if (negative >= FEW_NEGATIVE) {
+        if (!(negative < FEW_NEGATIVE)) {
             return Transform.NONE;
         }
         boolean canBeCounts = negative == 0 && low < LOWEST_COUNT_LIMIT;
@@ -122,8 +162,7 @@ record ValueProfile(
         if (high > HIGHEST_LOG && isMultiplicative()) {
             return canBeCounts && (zero >= MANY_ZEROS || whole >= MANY_WHOLE) ? Transform.COUNTS : Transform.LOG2;
         }
-        boolean areRatios = median > 0.5
-                && median < 2
+        boolean areRatios = isAboutOne()
                 && negative + zero < FEW_NEGATIVE
                 && isSkewed()
                 && (sharesOneLevel || spreadFollowsLevel > PROPORTIONAL);

@@ -49,7 +49,7 @@ class CheckCommandTest {
 
     @Test
     void badInputGetsOneSentenceAndStatus2() {
-        assertThat(Kmrank.run(out, err, "check", file, "--columns", "h_")).isEqualTo(2);
+        assertThat(Kmrank.run(out, err, "check", file, "--columns", "h_r1")).isEqualTo(2);
         assertThat(err.toString(UTF_8)).hasLineCount(1).contains(file, "3 distinct times", "at least 4");
         assertThat(out.size()).isZero();
     }

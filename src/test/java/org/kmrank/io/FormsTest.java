@@ -254,7 +254,7 @@ class FormsTest {
                 argumentSet("thousands or decimals", counts, "line 2, column 3: '1,234' may have"),
                 argumentSet("the same with points", counts.replace(',', '.'), "'1.234' may have"),
                 argumentSet("thousands", CLEAN.replace("2.25", "1,234.5"), "thousands separators"),
-                argumentSet("few times", "gene\t0\t5\t5\t10\na\t1\t2\t3\t4\n", "3 distinct times"),
+                argumentSet("few times", "gene\t0\t5\t10\na\t1\t2\t3\n", "3 distinct times"),
                 argumentSet("no usable gene", HEADER + "a\t-1\t-1\t-1\t-1\t-1\n", "no usable gene"),
                 argumentSet("all too small", HEADER + "a\t-1e-200\t0\t0\t0\t0\n", "rescale"),
                 argumentSet("transposed", "time\ta\tb\n0\t1\t2\n5\t2\t3\n", "a row for each gene"));

@@ -11,10 +11,10 @@ import java.util.stream.IntStream;
 import net.jqwik.api.ForAll;
 import net.jqwik.api.Property;
 import org.junit.jupiter.api.Test;
+import org.kmrank.data.Experiment;
 import org.kmrank.data.GeneStatus;
 import org.kmrank.data.InputException;
 import org.kmrank.data.Sampling;
-import org.kmrank.data.Tasks;
 import org.kmrank.data.TimeCourse;
 import org.kmrank.data.Transform;
 
@@ -32,8 +32,12 @@ class PreparationTest {
         return new TimeCourse(IntStream.range(0, genes).mapToObj(g -> "g" + g).toList(), Sampling.even(TIMES), values);
     }
 
+    private static Experiment prepare(TimeCourse course, Transform transform) {
+        return Tables.prepare(course.geneCount(), TIMES, t -> Tables.column("t" + t, t, ""), course::value, transform);
+    }
+
     private static Transform chosen(TimeCourse course) {
-        return Preparation.inPlace("", course, Transform.AUTO, Tasks.IN_TURN).transform();
+        return prepare(course, Transform.AUTO).only().transform();
     }
 
     /** Log-scale expression about a level, with a level and a spread of each gene's own, seen through a scale. */
@@ -86,11 +90,9 @@ class PreparationTest {
 
     @Test
     void valuesAtOrBelowZeroGetTheLowestPositiveValue() {
-        Preparation prepared =
-                Preparation.inPlace("", course(1, (_, t) -> t < 2 ? -t : 1 << t), Transform.LOG2, Tasks.IN_TURN);
-        assertThat(prepared.floored()).isEqualTo(2);
-        assertThat(prepared.floor()).isEqualTo(4);
-        assertThat(prepared.series().course().row(0))
+        Experiment prepared = prepare(course(1, (_, t) -> t < 2 ? -t : 1 << t), Transform.LOG2);
+        assertThat(prepared.summary().getFirst()).contains("2 values at or below zero raised to a floor of 4)");
+        assertThat(prepared.only().course().row(0))
                 .containsExactly(new double[] {2, 2, 2, 3, 4, 5, 6, 7, 8, 9, 10, 11}, within(1e-12));
     }
 
@@ -99,9 +101,7 @@ class PreparationTest {
         // The depths' geometric mean is 4; gene 0 comes to hold most of the reads.
         double[] depths = {1, 2, 4, 8, 16, 16, 8, 4, 2, 1, 4, 4};
         TimeCourse counts = course(50, (gene, t) -> depths[t] * (gene == 0 ? 1000 << (t / 2) : 10 * gene));
-        TimeCourse logs = Preparation.inPlace("", counts, Transform.COUNTS, Tasks.IN_TURN)
-                .series()
-                .course();
+        TimeCourse logs = prepare(counts, Transform.COUNTS).only().course();
         for (double value : logs.row(7)) {
             assertThat(value).isCloseTo(Math.log(4 * 70 + 1) / Math.log(2), within(1e-12));
         }
@@ -113,9 +113,7 @@ class PreparationTest {
         Random random = new Random(2);
         TimeCourse values =
                 course(200, (gene, t) -> (t == 5 ? 3 : 1) * (50 + gene) * (1 + 0.01 * random.nextGaussian()));
-        assertThat(Preparation.inPlace("", values, Transform.LOG2, Tasks.IN_TURN)
-                        .levelRatio())
-                .isCloseTo(3, within(0.05));
+        assertThat(prepare(values, Transform.LOG2).summary().getLast()).contains("differ 3-fold");
     }
 
     @Test
@@ -127,19 +125,18 @@ class PreparationTest {
             case 2 -> t == 7 || t == 8 ? 53 : 0;
             default -> t == 4 ? random.nextInt(2) : 1000 + random.nextInt(20);
         });
-        Preparation prepared = Preparation.inPlace("", counts, Transform.AUTO, Tasks.IN_TURN);
-        assertThat(prepared.series().statuses())
+        Experiment prepared = prepare(counts, Transform.AUTO);
+        assertThat(prepared.only().statuses())
                 .startsWith(GeneStatus.TOO_FEW_READS, GeneStatus.TOO_FEW_READS, GeneStatus.OK, GeneStatus.OK);
-        assertThat(prepared.failedSamples()).containsExactly(4);
-        double[] row = prepared.series().course().row(9);
+        assertThat(prepared.summary().getLast()).endsWith("usual reads: t4.");
+        double[] row = prepared.only().course().row(9);
         assertThat(row[4]).isNaN();
         assertThat(Arrays.stream(row).filter(Double::isFinite)).hasSize(TIMES - 1);
     }
 
     @Test
     void negativeValuesAreNoCounts() {
-        assertThatThrownBy(() ->
-                        Preparation.inPlace("", course(2, (gene, t) -> t - gene), Transform.COUNTS, Tasks.IN_TURN))
+        assertThatThrownBy(() -> prepare(course(2, (gene, t) -> t - gene), Transform.COUNTS))
                 .isInstanceOf(InputException.class)
                 .hasMessageContaining("g1 has the negative value -1");
     }

@@ -6,6 +6,7 @@ import java.util.Collections;
 import java.util.Comparator;
 import java.util.List;
 import java.util.Map;
+import java.util.SortedMap;
 import java.util.TreeMap;
 import java.util.function.Function;
 import java.util.regex.Pattern;
@@ -22,6 +23,7 @@ import org.kmrank.io.table.Columns.Sample;
 import org.kmrank.io.table.Header;
 import org.kmrank.io.table.Limits;
 import org.kmrank.io.table.Rows;
+import org.kmrank.prepare.RawTable;
 import org.kmrank.text.Words;
 
 /**
@@ -53,6 +55,20 @@ record Design(Map<String, List<Timed>> series, String source, List<Remark> notes
             return group(rows, timed, joined.source(), joined.notes());
         }
         return times != null ? listed(rows, samples, TimeList.parse(times)) : named(rows, header, samples);
+    }
+
+    /** What is known of the columns in use, by their place in the table. */
+    SortedMap<Integer, RawTable.Column> columns() {
+        SortedMap<Integer, RawTable.Column> columns = new TreeMap<>();
+        series.values().stream()
+                .flatMap(List::stream)
+                .forEach(timed -> columns.put(
+                        timed.sample.column(),
+                        new RawTable.Column(
+                                new org.kmrank.data.Sample(timed.sample.header(), timed.time, "", "", List.of()),
+                                List.of(timed.series),
+                                "")));
+        return columns;
     }
 
     private static List<Sample> select(Rows rows, List<Sample> samples, @Nullable String regex) {
@@ -211,7 +227,7 @@ record Design(Map<String, List<Timed>> series, String source, List<Remark> notes
         for (Map.Entry<String, List<Timed>> group : bySeries(samples).entrySet()) {
             int timeCount = times(group.getValue()).size();
             mostTimes = Math.max(mostTimes, timeCount);
-            if (timeCount >= Series.MIN_TIMES) {
+            if (Series.isLongEnough(timeCount, group.getValue().size())) {
                 series.put(group.getKey(), group.getValue());
             } else {
                 notes.add(Remark.omission("Left out, with " + Words.count(timeCount, "time") + " where a series needs "
@@ -224,8 +240,7 @@ record Design(Map<String, List<Timed>> series, String source, List<Remark> notes
         }
         if (series.isEmpty()) {
             throw rows.problem((bySeries(samples).size() > 1 ? "the longest series" : "the time course") + " has "
-                    + Words.count(mostTimes, "distinct time") + " (from " + source + "), and at least "
-                    + Series.MIN_TIMES + " are needed");
+                    + Words.count(mostTimes, "distinct time") + " (from " + source + "), and " + Series.TIMES_NEEDED);
         }
         return new Design(series, source, notes);
     }

@@ -1,18 +1,14 @@
 package org.kmrank.io.design;
 
 import java.util.ArrayList;
-import java.util.Comparator;
 import java.util.List;
-import java.util.stream.IntStream;
+import java.util.SortedMap;
 import org.kmrank.data.Experiment;
 import org.kmrank.data.InputException;
 import org.kmrank.data.Remark;
-import org.kmrank.data.Sampling;
 import org.kmrank.data.Tasks;
-import org.kmrank.data.TimeCourse;
 import org.kmrank.engine.Workers;
 import org.kmrank.io.InputSettings;
-import org.kmrank.io.design.Design.Timed;
 import org.kmrank.io.table.Columns;
 import org.kmrank.io.table.GeneIds;
 import org.kmrank.io.table.GeneRows;
@@ -20,14 +16,12 @@ import org.kmrank.io.table.Header;
 import org.kmrank.io.table.ReadAhead;
 import org.kmrank.io.table.Rows;
 import org.kmrank.io.table.TableFile;
-import org.kmrank.io.table.ValueStore;
 import org.kmrank.prepare.Preparation;
+import org.kmrank.prepare.RawTable;
+import org.kmrank.text.Words;
 
-/** Reads a table of genes by samples, and prepares each of its series for analysis. */
+/** Reads a table of genes by samples, and prepares it for analysis. */
 public final class ExperimentReader {
-    /** An experiment, and lines that list what its summary only counts: each time's columns, and genes set aside. */
-    public record Inspection(Experiment experiment, List<String> details) {}
-
     private ExperimentReader() {}
 
     public static Experiment read(InputSettings settings) {
@@ -35,73 +29,66 @@ public final class ExperimentReader {
     }
 
     public static Experiment read(InputSettings settings, Workers workers) {
-        return TableFile.read(
-                settings.file(), rows -> read(rows, settings, workers).experiment());
-    }
-
-    public static Inspection inspect(InputSettings settings, Workers workers) {
         return TableFile.read(settings.file(), rows -> {
-            Summary summary = read(rows, settings, workers);
-            return new Inspection(summary.experiment(), summary.details());
+            Header header = Header.read(rows);
+            if (workers.threads() == 1) {
+                return read(rows, header, rows::forEachRemaining, settings, Tasks.IN_TURN);
+            }
+            try (ReadAhead rest = new ReadAhead(rows)) {
+                return read(rows, header, rest::forEach, settings, workers);
+            }
         });
     }
 
-    private static Summary read(Rows rows, InputSettings settings, Workers workers) {
-        Header header = Header.read(rows);
-        if (workers.threads() == 1) {
-            return read(rows, header, rows::forEachRemaining, settings, Tasks.IN_TURN);
-        }
-        try (ReadAhead rest = new ReadAhead(rows)) {
-            return read(rows, header, rest::forEach, settings, workers);
-        }
-    }
-
-    private static Summary read(Rows rows, Header header, GeneRows.Rest rest, InputSettings settings, Tasks tasks) {
+    private static Experiment read(Rows rows, Header header, GeneRows.Rest rest, InputSettings settings, Tasks tasks) {
         Columns columns = Columns.of(header, rows);
         Design design = Design.of(rows, header, columns, settings);
-        List<Timed> samples = design.series().values().stream()
-                .flatMap(List::stream)
-                .sorted(Comparator.comparingInt(timed -> timed.sample().column()))
-                .toList();
+        SortedMap<Integer, RawTable.Column> used = design.columns();
         GeneRows genes = GeneRows.read(
                 rows,
                 rest,
                 header,
                 columns,
-                samples.stream().mapToInt(timed -> timed.sample().column()).toArray());
+                used.keySet().stream().mapToInt(i -> i).toArray());
         GeneIds.Unique ids = genes.ids().unique();
+        Experiment prepared;
+        try {
+            RawTable raw = new RawTable(
+                    ids.ids(), List.copyOf(used.values()), genes.values().toArray());
+            prepared = Preparation.of(raw, settings.transform(), tasks);
+        } catch (InputException unusable) {
+            throw new InputException(rows.name() + ": " + unusable.getMessage(), unusable);
+        }
 
-        Summary summary = new Summary(rows, header, columns, design, genes);
-        List<InputException> failures = new ArrayList<>();
-        for (String name : design.series().keySet()) {
-            int[] order = order(samples, name, genes.values());
-            List<Timed> own = IntStream.of(order).mapToObj(samples::get).toList();
-            Sampling sampling =
-                    Sampling.of(own.stream().mapToDouble(Timed::time).toArray());
-            TimeCourse raw = new TimeCourse(ids.ids(), sampling, genes.values().gather(order));
-            try {
-                summary.add(Preparation.inPlace(name, raw, settings.transform(), tasks), own);
-            } catch (InputException unusable) {
-                failures.add(unusable);
-                summary.note(Remark.omission(
-                        "Left out" + (name.isEmpty() ? "" : " series " + name) + ": " + unusable.getMessage()));
-            }
-        }
-        if (failures.size() == design.series().size()) {
-            throw new InputException(rows.name() + ": " + failures.getFirst().getMessage(), failures.getFirst());
-        }
-        ids.notes().forEach(summary::note);
-        return summary;
+        List<Remark> remarks = new ArrayList<>();
+        remarks.add(Remark.info(
+                "Read " + rows.name() + " (" + (header.format().isEmpty() ? "" : header.format() + ", ") + rows.form()
+                        + (genes.hasDecimalCommas() ? ", decimal commas" : "") + "): "
+                        + Words.count(ids.ids().size(), "gene") + ", " + used.size()
+                        + (used.size() == columns.samples().size()
+                                ? ""
+                                : " of " + columns.samples().size()) + " samples, "
+                        + design.series().size() + " series; times from " + design.source() + "."));
+        remarks.addAll(prepared.remarks());
+        remarks.addAll(onLayout(header, columns));
+        remarks.addAll(design.notes());
+        remarks.addAll(genes.notes());
+        remarks.addAll(ids.notes());
+        return new Experiment(prepared.series(), remarks, prepared.isOnOneScale());
     }
 
-    /** A series' samples by time, and replicates by their values, so that no name or place of a column matters. */
-    private static int[] order(List<Timed> samples, String series, ValueStore values) {
-        return IntStream.range(0, samples.size())
-                .filter(i -> samples.get(i).series().equals(series))
-                .boxed()
-                .sorted(Comparator.<Integer>comparingDouble(i -> samples.get(i).time())
-                        .thenComparing(values::compareColumns))
-                .mapToInt(i -> i)
-                .toArray();
+    private static List<Remark> onLayout(Header header, Columns columns) {
+        List<Remark> remarks = new ArrayList<>();
+        if (header.skipped() > 0) {
+            remarks.add(Remark.info("Skipped " + Words.count(header.skipped(), "line") + " above the header."));
+        }
+        if (columns.id() > 0) {
+            remarks.add(Remark.info("Gene ids are from column " + (columns.id() + 1) + "."));
+        }
+        if (!columns.annotations().isEmpty()) {
+            remarks.add(
+                    Remark.info("Passed over, as descriptions of genes: " + Words.list(columns.annotations()) + "."));
+        }
+        return remarks;
     }
 }

@@ -33,31 +33,14 @@ public final class ValueStore {
         blocks.getLast().put(row);
     }
 
-    /** Orders two columns by the first row in which they differ. */
-    public int compareColumns(int first, int second) {
-        int order = 0;
-        for (int row = 0; row < rowCount && order == 0; row++) {
-            DoubleBuffer block = blocks.get(row / rowsPerBlock);
-            int start = row % rowsPerBlock * width;
-            order = Double.compare(block.get(start + first), block.get(start + second));
-        }
-        return order;
-    }
-
-    /** The given columns of every row, one row after another. */
-    public double[] gather(int[] columns) {
-        double[] values = new double[rowCount * columns.length];
-        double[] whole = new double[width];
-        for (int row = 0; row < rowCount; row++) {
-            blocks.get(row / rowsPerBlock).get(row % rowsPerBlock * width, whole);
-            pick(whole, columns, values, row * columns.length);
+    /** All rows, one after another. */
+    public double[] toArray() {
+        double[] values = new double[rowCount * width];
+        int at = 0;
+        for (DoubleBuffer block : blocks) {
+            block.get(0, values, at, block.position());
+            at += block.position();
         }
         return values;
-    }
-
-    private static void pick(double[] row, int[] columns, double[] values, int start) {
-        for (int i = 0; i < columns.length; i++) {
-            values[start + i] = row[columns[i]];
-        }
     }
 }

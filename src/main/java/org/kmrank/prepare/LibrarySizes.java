@@ -2,31 +2,20 @@ package org.kmrank.prepare;
 
 import java.util.Arrays;
 import java.util.DoubleSummaryStatistics;
-import java.util.List;
 import java.util.SplittableRandom;
 import java.util.function.IntPredicate;
 import java.util.stream.IntStream;
 import org.kmrank.data.InputException;
+import org.kmrank.data.Libraries;
 import org.kmrank.data.Tasks;
 import org.kmrank.data.TimeCourse;
 import org.kmrank.stats.Median;
 
-/**
- * The depths of the sequencing libraries of one series.
- *
- * @param sizes each sample's depth relative to the others; NaN for a library that failed or has no values
- * @param failed the samples with under a twentieth of the median number of reads
- * @param fewestReads the mean normalised count that a gene needs
- */
-record Libraries(double[] sizes, List<Integer> failed, double fewestReads) {
+/** Estimates the depths of sequencing libraries. */
+final class LibrarySizes {
     private static final double FAILED_SHARE = 0.05;
     private static final double FEWEST_READS = 10;
-    /** One in a million is about ten reads at the usual depth. */
-    private static final double FEWEST_PER_MILLION = 1;
-
     private static final double LARGEST_PER_MILLION_TOTAL = 2e6;
-    /** A gene that is silent but for a brief response is kept if two samples have this many times the fewest reads. */
-    private static final double BURST = 5;
 
     /** The median of this many genes' ratios is good to about half a percent. */
     private static final int GENES_FOR_SIZES = 10_000;
@@ -38,45 +27,54 @@ record Libraries(double[] sizes, List<Integer> failed, double fewestReads) {
 
     private static final int FEWEST_GENES_FOR_LEVELS = 50;
 
-    static Libraries of(TimeCourse counts, Tasks tasks) {
-        int width = counts.sampleCount();
-        double[] totals = new double[width];
-        boolean[] isSeen = new boolean[width];
+    private LibrarySizes() {}
+
+    static Libraries of(RawTable table, Tasks tasks) {
+        TimeCourse counts = table.course();
+        double[] totals = new double[counts.sampleCount()];
         boolean areWhole = true;
         for (int gene = 0; gene < counts.geneCount(); gene++) {
-            areWhole &= tally(counts, gene, totals, isSeen);
+            areWhole &= tally(counts, gene, totals);
         }
-        double[] positive = Arrays.stream(totals).filter(total -> total > 0).toArray();
-        double usual = positive.length == 0 ? 0 : Median.of(positive);
-        int[] good = IntStream.range(0, width)
-                .filter(sample -> totals[sample] > FAILED_SHARE * usual)
-                .toArray();
-        List<Integer> failed = IntStream.range(0, width)
-                .filter(sample -> isSeen[sample] && Arrays.binarySearch(good, sample) < 0)
-                .boxed()
-                .toList();
-        double fewestReads = !areWhole && usual < LARGEST_PER_MILLION_TOTAL ? FEWEST_PER_MILLION : FEWEST_READS;
-        double[] ratios = medianRatios(
-                counts, good, counted(counts, good, about(GENES_FOR_SIZES, counts), fewestReads, tasks), tasks);
-        double[] sizes = new double[width];
+        double usual = usual(totals, IntStream.range(0, totals.length).toArray());
+        double[] sizes = new double[totals.length];
         Arrays.fill(sizes, Double.NaN);
+        Libraries libraries = new Libraries(sizes, !areWhole && usual < LARGEST_PER_MILLION_TOTAL);
+        // A library is judged within its series, as a whole series may be shallow.
+        int[] good = table.seriesNames().stream()
+                .map(table::columnsOf)
+                .flatMapToInt(own -> {
+                    double fewest = FAILED_SHARE * usual(totals, own);
+                    return IntStream.of(own).filter(sample -> totals[sample] > fewest);
+                })
+                .distinct()
+                .sorted()
+                .toArray();
+        double[] means = counted(counts, good, about(GENES_FOR_SIZES, counts), libraries.fewestReads(), tasks);
+        double[] ratios = medianRatios(counts, good, means, tasks);
         // Where no gene is counted in every library, the totals are all there is to go by.
         boolean hasRatios = Arrays.stream(ratios).noneMatch(Double::isNaN);
         for (int i = 0; i < good.length; i++) {
             sizes[good[i]] = hasRatios ? ratios[i] : totals[good[i]] / usual;
         }
-        return new Libraries(sizes, failed, fewestReads);
+        return libraries;
+    }
+
+    private static double usual(double[] totals, int[] samples) {
+        return Median.of(IntStream.of(samples)
+                .mapToDouble(s -> totals[s])
+                .filter(total -> total > 0)
+                .toArray());
     }
 
     /** Adds a gene's counts to the totals, and tells whether they are whole numbers. */
-    private static boolean tally(TimeCourse counts, int gene, double[] totals, boolean[] isSeen) {
+    private static boolean tally(TimeCourse counts, int gene, double[] totals) {
         boolean areWhole = true;
         double[] values = counts.values();
         for (int sample = 0; sample < totals.length; sample++) {
             double count = values[gene * totals.length + sample];
             if (count >= 0) {
                 totals[sample] += count;
-                isSeen[sample] = true;
                 areWhole = areWhole && count == Math.rint(count);
             } else if (count < 0) {
                 throw new InputException("Gene " + counts.genes().get(gene) + " has the negative value " + count
@@ -99,34 +97,8 @@ record Libraries(double[] sizes, List<Integer> failed, double fewestReads) {
         return levels.getMax() / levels.getMin();
     }
 
-    /** Replaces one gene's counts by log2(count / size + 1). */
-    void takeNormalisedLogs(TimeCourse counts, int gene) {
-        double[] values = counts.values();
-        for (int sample = 0; sample < sizes.length; sample++) {
-            int cell = gene * sizes.length + sample;
-            values[cell] = Preparation.log2(values[cell] / sizes[sample] + 1);
-        }
-    }
-
-    boolean hasEnoughReads(TimeCourse counts, int gene) {
-        double sum = 0;
-        int seen = 0;
-        int bursts = 0;
-        for (int sample = 0; sample < sizes.length; sample++) {
-            double count = counts.value(gene, sample) / sizes[sample];
-            if (!Double.isNaN(count)) {
-                sum += count;
-                seen++;
-                if (count >= BURST * fewestReads && ++bursts == 2) {
-                    return true;
-                }
-            }
-        }
-        return sum >= fewestReads * seen;
-    }
-
     /** All the genes or, if there are over twice as many as wanted, a choice by id, which no order of rows changes. */
-    private static IntPredicate about(int wanted, TimeCourse course) {
+    static IntPredicate about(int wanted, TimeCourse course) {
         int oneIn = Math.max(1, course.geneCount() / wanted);
         return gene -> new SplittableRandom(course.genes().get(gene).hashCode()).nextInt(oneIn) == 0;
     }
