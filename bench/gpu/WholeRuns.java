@@ -107,7 +107,7 @@ public final class WholeRuns {
         Path out = home.resolve("ranking.tsv");
         Path err = home.resolve("notes.txt");
         List<String> command = new ArrayList<>(
-                List.of(home.resolve("launch").toString(), home.resolve("kmrank.jar").toString(), "rank"));
+                List.of(home.resolve("launch").toString(), "auto", home.resolve("kmrank.jar").toString(), "rank"));
         command.addAll(with(input, "--backend", backend));
         ProcessBuilder process = new ProcessBuilder(command).redirectOutput(out.toFile()).redirectError(err.toFile());
         process.environment().put("JAVA_HOME", home.resolve("runtime").toString());

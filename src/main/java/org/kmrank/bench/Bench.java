@@ -24,9 +24,6 @@ public record Bench(BenchSettings settings, Monitor monitor, LongSupplier clock)
     /** With shorter rounds the JIT may not have compiled the peak's loop, which is then no peak. */
     private static final double SECONDS_OF_A_WARM_PEAK = 0.01;
 
-    /** Each of them is given work, unlike in an analysis. */
-    private static final int MAX_THREADS = 1024;
-
     /**
      * A row for each target, kind of work and shape, in that order.
      *
@@ -63,9 +60,6 @@ public record Bench(BenchSettings settings, Monitor monitor, LongSupplier clock)
                 .mapToInt(target -> target.workers().threads())
                 .max()
                 .orElse(1);
-        if (threads > MAX_THREADS) {
-            throw new InputException("--threads must be at most " + MAX_THREADS + " here, not " + threads + ".");
-        }
         double held = 0;
         double working = 0;
         for (Shape shape : settings.shapes()) {

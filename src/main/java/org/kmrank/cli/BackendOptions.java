@@ -4,6 +4,7 @@ import java.util.ArrayList;
 import java.util.List;
 import org.kmrank.api.BackendChoice;
 import org.kmrank.api.Backends;
+import org.kmrank.data.InputException;
 import org.kmrank.engine.Backend;
 import org.kmrank.engine.Seeds;
 import org.kmrank.engine.Workers;
@@ -12,8 +13,10 @@ import picocli.CommandLine.Option;
 
 /** Where a command computes, and from which seed. */
 final class BackendOptions {
+    static final String NAME = "--backend";
+
     @Option(
-            names = "--backend",
+            names = NAME,
             paramLabel = "auto|cpu|cuda",
             description = "Where to compute (default: auto, whichever is faster; cuda never falls back).")
     private BackendChoice choice = BackendChoice.AUTO;
@@ -39,9 +42,12 @@ final class BackendOptions {
         return seed;
     }
 
-    /** Whoever names a card must hear if it is absent. An outright cpu still holds, as when a run is repeated on it. */
+    /** Whoever names a card must hear if it is absent, or would not be used. */
     BackendChoice wanted() {
-        return choice == BackendChoice.AUTO && !cards.isEmpty() ? BackendChoice.CUDA : choice;
+        if (choice == BackendChoice.CPU && !cards.isEmpty()) {
+            throw new InputException("--device names a card, which --backend cpu would not use; give one of the two.");
+        }
+        return cards.isEmpty() ? choice : BackendChoice.CUDA;
     }
 
     List<Integer> cards() {
@@ -57,6 +63,8 @@ final class BackendOptions {
 
     /** Opens the back end for a job of about so many floating-point operations, and names it to the user. */
     Backend open(Kmrank kmrank, double flops) {
+        kmrank.startup().expect(flops);
+        kmrank.startup().settle();
         Backend backend = Backends.open(wanted(), cards, workers(), flops);
         kmrank.note("Running on " + backend.description() + ".");
         return backend;

@@ -70,6 +70,7 @@ final class BenchCommand implements Runnable {
                 seconds,
                 backends.seed());
         output.check(kmrank, TABLE, JSON);
+        kmrank.startup().expect(Startup.ANY_AMOUNT);
         Benchmark benchmark =
                 Benchmark.run(settings, backends.wanted(), backends.cards(), backends.workers(), kmrank::progress);
         benchmark.notes().forEach(kmrank::note);

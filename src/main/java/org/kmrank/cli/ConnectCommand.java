@@ -39,6 +39,7 @@ import picocli.CommandLine.Spec;
         })
 final class ConnectCommand implements Runnable {
     private static final int DEFAULT_TOP = 100;
+    private static final double FLOPS_OF_A_PAIR = 1e7;
     private static final String EDGES = "edges.tsv";
     private static final String COEFFICIENTS = "coefficients.tsv";
 
@@ -102,9 +103,12 @@ final class ConnectCommand implements Runnable {
     public void run() {
         checkUsage();
         ConnectSettings settings = settings();
+        // Even a small scan draws enough null pairs to need the vector kernels.
+        kmrank.startup().expect(isAll ? Startup.ANY_AMOUNT : 0);
         Recorder recorder = new Recorder(kmrank, spec, output);
         Analyser analyser = recorder.analyser(compute);
         List<GenePair> pairs = recorder.reading(this::pairs);
+        kmrank.startup().expect(pairs.size() * FLOPS_OF_A_PAIR);
         List<String> scanned = new ArrayList<>();
         int kept = Objects.requireNonNullElse(top, DEFAULT_TOP);
         Experiment experiment = recorder.reading(() -> input.read(kmrank, read -> {

@@ -15,6 +15,8 @@ final class DevicesCommand implements Runnable {
 
     @Override
     public void run() {
+        // Only the full JVM can tell the width of its vectors.
+        kmrank.startup().expect(Startup.ANY_AMOUNT);
         List<Backends.Device> devices = Backends.list(Workers.all());
         OutputOptions.print(
                 kmrank,

@@ -79,6 +79,7 @@ final class InputOptions {
         }
         Experiment experiment = Experiments.read(settings(), ThreadOptions.workersOf(command));
         check.accept(experiment);
+        kmrank.startup().expectAnalysing(experiment);
         experiment.remarks().forEach(kmrank::note);
         return experiment;
     }

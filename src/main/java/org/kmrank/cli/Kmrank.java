@@ -22,8 +22,10 @@ import org.kmrank.engine.BackendUnavailableException;
 import org.kmrank.engine.cuda.runtime.CudaCallException;
 import picocli.CommandLine;
 import picocli.CommandLine.Command;
+import picocli.CommandLine.Model.ArgSpec;
 import picocli.CommandLine.Option;
 import picocli.CommandLine.ParameterException;
+import picocli.CommandLine.ParseResult;
 import picocli.CommandLine.ScopeType;
 import picocli.CommandLine.UnmatchedArgumentException;
 
@@ -61,11 +63,13 @@ public final class Kmrank implements Callable<Integer> {
     /** Java can't tell whether its standard error is a terminal, so the launcher does. */
     private final @Nullable TerminalProgress progress;
 
+    private final Startup startup;
     private boolean isQuiet;
 
-    private Kmrank(OutputStream out, PrintWriter err) {
+    private Kmrank(OutputStream out, PrintWriter err, String... arguments) {
         this.out = out;
         this.err = err;
+        startup = new Startup(List.of(arguments), err);
         progress = Boolean.getBoolean("kmrank.terminal") ? new TerminalProgress(err) : null;
     }
 
@@ -85,7 +89,7 @@ public final class Kmrank implements Callable<Integer> {
 
     /** Runs one command line and returns its exit status. */
     public static int run(OutputStream out, OutputStream err, String... arguments) {
-        Kmrank kmrank = new Kmrank(out, new PrintWriter(err, true, StandardCharsets.UTF_8));
+        Kmrank kmrank = new Kmrank(out, new PrintWriter(err, true, StandardCharsets.UTF_8), arguments);
         try {
             return kmrank.commandLine(arguments.length == 0 ? "" : arguments[0]).execute(arguments);
         } catch (OutOfMemoryError _) {
@@ -93,6 +97,7 @@ public final class Kmrank implements Callable<Integer> {
                     FAILURE, "The run needs more than " + Heap.described() + "; " + Heap.howToGetMore(0) + ".");
         } finally {
             kmrank.clearProgress();
+            kmrank.startup.settle();
         }
     }
 
@@ -124,8 +129,24 @@ public final class Kmrank implements Callable<Integer> {
                 .setErr(err)
                 .setCaseInsensitiveEnumValuesAllowed(true)
                 .setExpandAtFiles(false)
+                .setExecutionStrategy(this::execute)
                 .setParameterExceptionHandler((problem, _) -> fail(BAD_INPUT, explain(problem)))
                 .setExecutionExceptionHandler((problem, _, _) -> fail(problem));
+    }
+
+    /** A command that computes has all its files weighed before it opens any, as some may be pipes. */
+    private int execute(ParseResult parsed) {
+        ParseResult command = parsed.subcommand();
+        if (command != null && command.commandSpec().findOption(BackendOptions.NAME) != null) {
+            for (ArgSpec argument : command.matchedArgs()) {
+                for (Object value : argument.typedValues()) {
+                    if (value instanceof Path file) {
+                        startup.expectReading(file);
+                    }
+                }
+            }
+        }
+        return new CommandLine.RunLast().execute(parsed);
     }
 
     /** With no command, shows them all. */
@@ -149,7 +170,13 @@ public final class Kmrank implements Callable<Integer> {
                 .monitor(this::progress);
     }
 
+    /** For a command to state work that no back end hears of. */
+    Startup startup() {
+        return startup;
+    }
+
     void progress(String phase, long done, long total) {
+        startup.settle();
         if (progress != null && !isQuiet) {
             progress.update(phase, done, total);
         }
@@ -163,6 +190,7 @@ public final class Kmrank implements Callable<Integer> {
 
     /** Standard output, for results alone. */
     OutputStream out() {
+        startup.settle();
         clearProgress();
         return out;
     }
@@ -190,7 +218,7 @@ public final class Kmrank implements Callable<Integer> {
 
     private void print(String message) {
         clearProgress();
-        err.println("kmrank: " + message);
+        startup.say("kmrank: " + message);
     }
 
     private static String explain(ParameterException problem) {

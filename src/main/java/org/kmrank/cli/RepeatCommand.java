@@ -130,6 +130,7 @@ final class RepeatCommand implements Callable<Integer> {
                 .filter(Files::isRegularFile)
                 .toList();
         for (Path file : files) {
+            kmrank.startup().expectReading(file);
             if (Fingerprints.of(file).equals(input.sha256())) {
                 return file;
             }

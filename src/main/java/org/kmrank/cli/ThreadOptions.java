@@ -9,6 +9,9 @@ import picocli.CommandLine.Option;
 final class ThreadOptions {
     private static final String NAME = "--threads";
 
+    /** Beyond any machine. Work is cut and buffers are made by the number of threads, so far more would swamp it. */
+    private static final int MOST = Math.max(1024, Workers.all().threads());
+
     @Option(names = NAME, paramLabel = "N", description = "Default: the processors allowed to this process.")
     private int threads = Workers.all().threads();
 
@@ -22,8 +25,8 @@ final class ThreadOptions {
     }
 
     private static Workers workers(int threads) {
-        if (threads < 1) {
-            throw new InputException(NAME + " must be at least 1, not " + threads + ".");
+        if (threads < 1 || threads > MOST) {
+            throw new InputException(NAME + " must be from 1 to " + MOST + ", not " + threads + ".");
         }
         return new Workers(threads);
     }

@@ -76,7 +76,14 @@ class KmrankTest {
     void aBadNumberOfThreadsIsRefusedBeforeAnyNote() {
         for (String command : List.of("rank", "fit", "dimension", "connect --all")) {
             Outcome.of(command, table, "--threads 0").isRefused("--threads");
+            Outcome.of(command, table, "--threads 2147483647").isRefused("--threads must be from 1 to");
         }
+    }
+
+    @Test
+    void aCardCannotBeNamedForTheProcessor() {
+        Outcome.of("rank", table, "--device 0 --backend cpu").isRefused("--device");
+        Outcome.of("bench --device 0 --backend cpu").isRefused("--device");
     }
 
     @Test

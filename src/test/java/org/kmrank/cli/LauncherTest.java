@@ -1,71 +1,143 @@
 package org.kmrank.cli;
 
-import static java.nio.charset.StandardCharsets.UTF_8;
 import static org.assertj.core.api.Assertions.assertThat;
 
+import com.tngtech.archunit.core.domain.JavaClass;
+import com.tngtech.archunit.core.importer.ClassFileImporter;
+import com.tngtech.archunit.core.importer.ImportOption;
+import java.io.File;
 import java.io.IOException;
-import java.io.OutputStream;
 import java.nio.file.Files;
 import java.nio.file.Path;
-import java.util.ArrayList;
+import java.util.Arrays;
 import java.util.List;
-import java.util.zip.GZIPOutputStream;
-import org.junit.jupiter.api.BeforeEach;
-import org.junit.jupiter.api.condition.DisabledOnOs;
+import java.util.jar.Attributes;
+import java.util.jar.JarOutputStream;
+import java.util.jar.Manifest;
+import java.util.regex.MatchResult;
+import java.util.regex.Pattern;
+import java.util.stream.Collectors;
+import org.junit.jupiter.api.BeforeAll;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.api.condition.EnabledOnOs;
 import org.junit.jupiter.api.condition.OS;
 import org.junit.jupiter.api.io.TempDir;
-import org.junit.jupiter.params.ParameterizedTest;
-import org.junit.jupiter.params.provider.CsvSource;
 
-/** Which way the launcher starts Java, seen through a java that prints its arguments. */
-@DisabledOnOs(OS.WINDOWS)
+/** Starts real JVMs through the launcher. Each says which it is when it names its back end. */
+@EnabledOnOs(OS.LINUX)
 class LauncherTest {
-    @TempDir
-    Path folder;
+    private static final String BRIEF = "scalar code";
+    private static final String FULL = "-bit vectors";
 
-    @BeforeEach
-    void install() throws IOException {
-        Files.writeString(folder.resolve("release"), "JAVA_VERSION=\"25\"");
-        Path java = Files.createDirectory(folder.resolve("bin")).resolve("java");
-        assertThat(Files.writeString(java, "#!/bin/sh\necho \"$@\"\n").toFile().setExecutable(true))
-                .isTrue();
-        Files.writeString(folder.resolve("small table.tsv"), table(6000, 24));
-        Files.writeString(folder.resolve("tall.tsv"), table(30_000, 48));
-        Files.writeString(folder.resolve("wide.tsv"), table(100, 200));
-        try (OutputStream out = new GZIPOutputStream(Files.newOutputStream(folder.resolve("tall.bgz")))) {
-            Files.copy(folder.resolve("tall.tsv"), out);
+    @TempDir
+    static Path folder;
+
+    /** The real jar is made after the tests, so this one points at their class path. */
+    @BeforeAll
+    static void install() throws IOException {
+        Manifest manifest = new Manifest();
+        Attributes fields = manifest.getMainAttributes();
+        fields.put(Attributes.Name.MANIFEST_VERSION, "1.0");
+        fields.put(Attributes.Name.MAIN_CLASS, Kmrank.class.getName());
+        fields.putValue("Enable-Native-Access", "ALL-UNNAMED");
+        fields.put(
+                Attributes.Name.CLASS_PATH,
+                Arrays.stream(System.getProperty("java.class.path").split(File.pathSeparator))
+                        .map(entry -> Path.of(entry).toUri().toString())
+                        .collect(Collectors.joining(" ")));
+        new JarOutputStream(Files.newOutputStream(folder.resolve("kmrank.jar")), manifest).close();
+        Files.writeString(
+                folder.resolve("small table.tsv"),
+                Outcome.of("simulate --scenario modules --genes 40 --time-points 10 --missing 0.03")
+                        .succeeded()
+                        .out());
+    }
+
+    private static Outcome launch(String script) throws Exception {
+        String launcher = Path.of("scripts/launch").toAbsolutePath().toString();
+        return Outcome.ofScript(folder, """
+                        unset CLASSPATH
+                        kmrank() { '%s' "${KMRANK_START:-auto}" "$PWD/kmrank.jar" "$@"; }
+                        # The full JVM's notes pass through a filter, which a pipe waits for.
+                        set -o pipefail
+                        { { %s; } 2>&1 >&3 | cat >&2; } 3>&1
+                        """.formatted(launcher, script)).succeeded();
+    }
+
+    @Test
+    void smallWorkIsBriefWhateverTheOrderOfItsArgumentsOrThePackingOfItsTable() throws Exception {
+        Outcome last = launch("kmrank rank 'small table.tsv' --seed 1");
+        Outcome first = launch("gzip <'small table.tsv' >small.gz; kmrank rank --seed 1 small.gz");
+
+        assertThat(last.err()).contains(BRIEF);
+        assertThat(first.err()).contains(BRIEF);
+        assertThat(first.out()).hasLineCount(41).isEqualTo(last.out());
+    }
+
+    @Test
+    void heavyWorkStartsAgainAndSaysEverythingOnce() throws Exception {
+        Outcome wide = launch("kmrank simulate --genes 12 --time-points 200 >wide.tsv; kmrank dimension wide.tsv");
+        Outcome laden = launch("kmrank simulate --genes 600 --time-points 4 >tall.tsv; "
+                + "kmrank fit tall.tsv --dimension 1 --innovation dense --max-iterations 1 --restarts 10");
+
+        assertThat(wide.err()).contains(FULL).doesNotContain(BRIEF, "incubator");
+        assertThat(laden.err()).contains(FULL);
+        assertThat(laden.err().lines()).hasSizeGreaterThan(1).doesNotHaveDuplicates();
+    }
+
+    @Test
+    void aPipeIsReadOnceAndGivesTheSameBytes() throws Exception {
+        String expected = Outcome.of("rank", folder.resolve("small table.tsv")).out();
+
+        for (String script : List.of("cat 'small table.tsv' | kmrank rank -", "kmrank rank <(cat 'small table.tsv')")) {
+            Outcome piped = launch(script);
+
+            assertThat(piped.err()).contains(FULL);
+            assertThat(piped.out()).hasLineCount(41).isEqualTo(expected);
         }
     }
 
-    private static String table(int genes, int samples) {
-        return ("g" + "\t1".repeat(samples) + "\n").repeat(genes);
+    @Test
+    void aScanIsRepeatedByteForByteInTheOtherJvm() throws Exception {
+        Outcome outcome = launch("""
+                kmrank -q connect 'small table.tsv' --all -o scan
+                KMRANK_START=brief kmrank repeat scan -o again
+                cmp scan/report.html again/report.html""");
+
+        assertThat(folder.resolve("scan/run.json")).content().contains(FULL);
+        assertThat(outcome.err()).contains(BRIEF, "byte for byte");
     }
 
-    @ParameterizedTest
-    @CsvSource({
-        "--version, true",
-        "rank;small table.tsv, true",
-        "fit;small table.tsv;--dimension;4, true",
-        "fit;small table.tsv;--dimension=12, false",
-        "rank;small table.tsv;--restarts;50, false",
-        "connect;small table.tsv;--all, false",
-        "rank;tall.tsv, false",
-        "rank;wide.tsv, false",
-        "rank;tall.bgz, false",
-        "rank;absent.tsv, false"
-    })
-    void onlyLightWorkGoesWithoutVectors(String arguments, boolean isBrief) throws IOException {
-        List<String> line = new ArrayList<>(
-                List.of(Path.of("scripts/launch").toAbsolutePath().toString(), folder + "/kmrank.jar"));
-        line.addAll(List.of(arguments.split(";")));
-        ProcessBuilder launcher =
-                new ProcessBuilder(line).directory(folder.toFile()).redirectErrorStream(true);
-        launcher.environment().put("JAVA_HOME", folder.toString());
+    @Test
+    void aPathBeyondAsciiIsFoundInTheCLocaleAndAfterASecondStart() throws Exception {
+        Outcome outcome = launch("""
+                name=$'donn\\xc3\\xa9es'
+                unset LC_ALL LC_CTYPE
+                export LANG=C
+                cp 'small table.tsv' "$name.tsv"
+                kmrank dimension "$name.tsv"
+                LANG=xx_XX.UTF-8 kmrank dimension - -o "$name" <"$name.tsv"
+                test -s "$name/dimension.tsv\"""");
 
-        String printed = new String(launcher.start().getInputStream().readAllBytes(), UTF_8);
+        assertThat(outcome.err()).contains(BRIEF, FULL);
+    }
 
-        assertThat(printed).hasLineCount(1).endsWith("kmrank.jar " + arguments.replace(';', ' ') + "\n");
-        assertThat(printed.contains("-XX:TieredStopAtLevel=1")).isEqualTo(isBrief);
-        assertThat(printed.contains("jvm.options")).isEqualTo(!isBrief);
+    @Test
+    void everyClassThatTheJvmOptionsNameExists() throws IOException {
+        List<String> classes = new ClassFileImporter()
+                .withImportOption(new ImportOption.DoNotIncludeTests()).importPackages("org.kmrank").stream()
+                        .map(JavaClass::getName)
+                        .toList();
+        List<String> patterns = Pattern.compile("org\\.kmrank[^:,\\s]*")
+                .matcher(Files.readString(Path.of("scripts/jvm.options")))
+                .results()
+                .map(MatchResult::group)
+                .toList();
+
+        assertThat(patterns).isNotEmpty();
+        for (String pattern : patterns) {
+            String regex = pattern.replace(".", "\\.").replace("*", ".*");
+            assertThat(classes).as(pattern).anyMatch(name -> name.matches(regex));
+        }
     }
 }

@@ -48,6 +48,15 @@ public final class TableFile {
         }
     }
 
+    /** Whether a regular file is gzip or a workbook, and so holds more than its size says. */
+    public static boolean isPacked(Path file) {
+        try (InputStream in = new BufferedInputStream(Files.newInputStream(file))) {
+            return startsWith(in, GZIP) || startsWith(in, ZIP);
+        } catch (IOException _) {
+            return false;
+        }
+    }
+
     public static InputException unreadable(String name, IOException problem) {
         return new InputException("Cannot read " + name + ": " + Words.cause(problem) + ".", problem);
     }

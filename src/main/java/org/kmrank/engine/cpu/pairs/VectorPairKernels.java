@@ -2,6 +2,11 @@ package org.kmrank.engine.cpu.pairs;
 
 import static jdk.incubator.vector.DoubleVector.broadcast;
 import static jdk.incubator.vector.DoubleVector.fromArray;
+import static org.kmrank.engine.cpu.pairs.ScalarPairKernels.BITS_OF_ONE;
+import static org.kmrank.engine.cpu.pairs.ScalarPairKernels.FRACTION;
+import static org.kmrank.engine.cpu.pairs.ScalarPairKernels.FRACTION_BITS;
+import static org.kmrank.engine.cpu.pairs.ScalarPairKernels.LOG_2;
+import static org.kmrank.engine.cpu.pairs.ScalarPairKernels.LOG_OF_MIDDLE;
 import static org.kmrank.engine.cpu.simd.Vectors.bounded;
 
 import jdk.incubator.vector.DoubleVector;
@@ -19,12 +24,7 @@ final class VectorPairKernels implements PairKernels {
     private static final VectorSpecies<Double> SPECIES = DoubleVector.SPECIES_PREFERRED;
     private static final int WIDTH = SPECIES.length();
 
-    private static final int FRACTION_BITS = 52;
-    private static final long FRACTION = (1L << FRACTION_BITS) - 1;
-    private static final long BITS_OF_ONE = Double.doubleToLongBits(1);
     private static final long BITS_OF_TWO_TO_THE_52 = Double.doubleToLongBits(0x1p52);
-    private static final double LOG_2 = Math.log(2);
-    private static final double LOG_OF_MIDDLE = Math.log(1.5);
 
     private VectorPairKernels() {}
 
@@ -145,7 +145,6 @@ final class VectorPairKernels implements PairKernels {
         B1.intoArray(state.B, lane + WIDTH);
     }
 
-    /** A value is 2^exponent times 1.5 (1 + u), with u within a third of 0, where six terms give log(1 + u). */
     @Override
     public void roughLogs(double[] values, double[] out) {
         for (int at = 0; at < values.length; at += WIDTH) {

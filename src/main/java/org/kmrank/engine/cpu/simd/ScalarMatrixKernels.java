@@ -7,7 +7,7 @@ import org.jspecify.annotations.Nullable;
  * vector kernels, they give the same bits.
  */
 public record ScalarMatrixKernels(String description, int lanes, boolean fuses) implements MatrixKernels {
-    static double fma(double a, double b, double c) {
+    public static double fma(double a, double b, double c) {
         return FUSES ? Math.fma(a, b, c) : a * b + c;
     }
 

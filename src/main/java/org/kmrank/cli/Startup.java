@@ -1,0 +1,126 @@
+package org.kmrank.cli;
+
+import static java.lang.foreign.ValueLayout.ADDRESS;
+import static java.lang.foreign.ValueLayout.JAVA_INT;
+
+import java.io.PrintWriter;
+import java.lang.foreign.Arena;
+import java.lang.foreign.FunctionDescriptor;
+import java.lang.foreign.Linker;
+import java.lang.foreign.MemorySegment;
+import java.nio.charset.Charset;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.util.ArrayList;
+import java.util.List;
+import org.jspecify.annotations.Nullable;
+import org.kmrank.data.Experiment;
+import org.kmrank.data.Series;
+import org.kmrank.io.table.TableFile;
+
+/**
+ * Chooses between the launcher's two JVMs. Every run begins in the brief one, which has no optimising compiler. Work
+ * that would pay for that compiler starts again in the full one, before anything is printed or written.
+ */
+final class Startup {
+    /** Work that is to run in the full JVM whatever its size. */
+    static final double ANY_AMOUNT = Double.POSITIVE_INFINITY;
+
+    /** Here both take about as long, the second start included. */
+    private static final double MOST_BRIEF_FLOPS = 8e9;
+
+    /** A table up to this size is read before the choice, which wastes some tenths of a second at worst. */
+    private static final long MOST_BRIEF_BYTES = 16_000_000;
+
+    /** A byte of gzip or of a workbook takes about so many times as long to read as a byte of text. */
+    private static final int COST_OF_PACKING = 4;
+
+    private final List<String> arguments;
+    private final PrintWriter err;
+    private final List<String> heldBack = new ArrayList<>();
+    /** The script that started this JVM, for as long as the choice is open. */
+    private @Nullable String launcher = System.getProperty("kmrank.launcher");
+
+    Startup(List<String> arguments, PrintWriter err) {
+        this.arguments = arguments;
+        this.err = err;
+    }
+
+    /** Does not return if the work, in floating-point operations, is better done in the full JVM. */
+    void expect(double flops) {
+        if (launcher != null && flops > MOST_BRIEF_FLOPS) {
+            List<String> command = new ArrayList<>(List.of(launcher, "full", System.getProperty("java.class.path")));
+            command.addAll(arguments);
+            replaceProcess(command);
+            settle();
+        }
+    }
+
+    /**
+     * The same for what the host does with a table on any back end. That grows with the genes and the square of the
+     * samples, and the decompositions add as much as 30 genes a sample.
+     */
+    void expectAnalysing(Experiment experiment) {
+        double flops = 0;
+        for (Series series : experiment.series()) {
+            double samples = series.course().sampleCount();
+            flops += 60 * (series.course().geneCount() + 30 * samples) * (samples + 15) * (samples + 15);
+        }
+        expect(flops);
+    }
+
+    /** The same for a file that is about to be read: neither a large one nor a pipe may be read twice. */
+    void expectReading(Path file) {
+        if (launcher != null && (isStream(file) || bytesOfText(file) > MOST_BRIEF_BYTES)) {
+            expect(ANY_AMOUNT);
+        }
+    }
+
+    /** Keeps the run in this JVM from now on. */
+    void settle() {
+        launcher = null;
+        heldBack.forEach(err::println);
+        heldBack.clear();
+    }
+
+    /** Prints a line on standard error, once it is sure that no second start will print it again. */
+    void say(String line) {
+        heldBack.add(line);
+        if (launcher == null) {
+            settle();
+        }
+    }
+
+    private static boolean isStream(Path file) {
+        return file.toString().equals("-")
+                || file.startsWith("/dev/stdin")
+                || file.startsWith("/dev/fd")
+                || (Files.exists(file) && !Files.isRegularFile(file) && !Files.isDirectory(file));
+    }
+
+    private static long bytesOfText(Path file) {
+        return file.toFile().length() * (TableFile.isPacked(file) ? COST_OF_PACKING : 1);
+    }
+
+    /**
+     * Calls execv. Unlike a child process, that keeps the process id, which signals and schedulers go by, and all open
+     * pipes. It returns only if it fails, and the run then goes on here: more slowly, but to the same bytes.
+     */
+    private static void replaceProcess(List<String> command) {
+        Charset ofPaths = Charset.forName(System.getProperty("sun.jnu.encoding"), Charset.defaultCharset());
+        try (Arena arena = Arena.ofConfined()) {
+            MemorySegment argv = arena.allocate(ADDRESS, command.size() + 1L);
+            for (int i = 0; i < command.size(); i++) {
+                byte[] word = (command.get(i) + '\0').getBytes(ofPaths);
+                argv.setAtIndex(ADDRESS, i, arena.allocate(word.length).copyFrom(MemorySegment.ofArray(word)));
+            }
+            Linker linker = Linker.nativeLinker();
+            int _ = (int) linker.downcallHandle(
+                            linker.defaultLookup().findOrThrow("execv"),
+                            FunctionDescriptor.of(JAVA_INT, ADDRESS, ADDRESS))
+                    .invokeExact(argv.getAtIndex(ADDRESS, 0), argv);
+        } catch (Throwable _) {
+            // As if execv had failed.
+        }
+    }
+}
