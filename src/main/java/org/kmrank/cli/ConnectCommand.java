@@ -78,7 +78,7 @@ final class ConnectCommand implements Runnable {
     @Option(
             names = "--method",
             paramLabel = "default|paper",
-            description = "The default tames wild cells first; paper leaves them as they are.")
+            description = "The default winsorises outliers first; paper leaves them as they are.")
     private Method method = Method.DEFAULT;
 
     @Option(
@@ -87,7 +87,7 @@ final class ConnectCommand implements Runnable {
             description = "How fast the link may change (default: each pair's own, by maximum likelihood).")
     private @Nullable Double drift;
 
-    @Option(names = "--no-standardize", description = "Fit the values as they are: not centred, scaled or tamed.")
+    @Option(names = "--no-standardize", description = "Fit the values as they are: not centred, scaled or winsorised.")
     private boolean isUnscaled;
 
     @Mixin

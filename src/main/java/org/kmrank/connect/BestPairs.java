@@ -39,14 +39,15 @@ final class BestPairs {
     }
 
     /** Best first, and in the order of the genes among equals. */
-    static List<Fitted> find(LinkFitter fitter, List<Profile> genes, int top, Sweep sweep, Workers workers) {
+    static List<Fitted> find(LinkFitter fitter, List<Profile> genes, int top, Scanning scanning, Workers workers) {
         BestPairs pairs = new BestPairs(fitter, genes, top, workers);
-        sweep.run(
-                fitter.coarseScan(
-                        Sweep.join(genes.stream().map(Profile::normalised).toList())),
-                genes.stream().map(fitter::asSource).toList(),
-                () -> pairs.floor,
-                pairs::take);
+        double[] targets = Rows.join(genes.stream().map(Profile::normalised).toList());
+        List<double[]> sources = genes.stream().map(fitter::asSource).toList();
+        try (Scanning.Batches batches = scanning.start(fitter.coarseScan(targets), sources)) {
+            while (batches.hasNext()) {
+                pairs.take(batches.next(pairs.floor));
+            }
+        }
         pairs.refine();
         return pairs.best.stream().map(Refined::fitted).toList();
     }

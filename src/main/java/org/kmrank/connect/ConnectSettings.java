@@ -14,9 +14,9 @@ public record ConnectSettings(Scaling scaling, OptionalDouble drift, long seed) 
     public static final ConnectSettings DEFAULT =
             new ConnectSettings(Scaling.TAME_AND_STANDARDISE, OptionalDouble.empty(), Seeds.DEFAULT);
 
-    /** What is done to each gene before it is fitted. */
+    /** What is done to each gene before it is fitted, once the levels of subjects and batches are out. */
     public enum Scaling {
-        /** One wild cell would look like a sudden change of link. */
+        /** Winsorises first, as one outlier would look like a sudden change of link. */
         TAME_AND_STANDARDISE,
         /** Mean 0 and variance 1, as in the paper. */
         STANDARDISE,

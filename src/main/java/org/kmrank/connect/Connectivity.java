@@ -10,8 +10,10 @@ import org.kmrank.data.InputException;
 import org.kmrank.data.Remark;
 import org.kmrank.data.Series;
 import org.kmrank.engine.Backend;
+import org.kmrank.engine.PairScan;
 import org.kmrank.engine.Workers;
 import org.kmrank.stats.FalseDiscovery;
+import org.kmrank.text.Words;
 
 /**
  * Fits and tests the links between genes. Each series is fitted by itself.
@@ -23,7 +25,7 @@ public record Connectivity(ConnectSettings settings, Backend backend, Workers wo
     public static final int MAX_SAMPLES = 2_000;
 
     private static final int PAIRS_PER_STEP = 256;
-    /** Of a scan, its surrogates included. */
+    /** Of a scan, its nulls included. */
     private static final double FLOPS_PER_PAIR_AND_SAMPLE = 60;
 
     public Connectivity(ConnectSettings settings, Backend backend, Workers workers) {
@@ -67,27 +69,31 @@ public record Connectivity(ConnectSettings settings, Backend backend, Workers wo
     public Network pairs(Experiment experiment, List<GenePair> pairs) {
         checkSize(experiment);
         List<int[]> rows = rowsOf(pairs, new GeneFinder(experiment.genes()));
-        Notes notes = new Notes(settings.scaling());
+        GeneRemarks remarks = new GeneRemarks(settings.scaling());
+        experiment.series().forEach(remarks::onLevels);
         List<Edge> edges = new ArrayList<>();
         for (Series series : experiment.series()) {
             LinkFitter fitter = new LinkFitter(series, settings.drift());
-            PairNull test = new PairNull(fitter, backend, settings);
+            List<Profile> genes = Profile.of(
+                    series, IntStream.range(0, experiment.genes().size()).toArray(), settings.scaling());
+            PairNull test =
+                    new PairNull(fitter, SampleSpreads.of(genes, series.course().sampling()), backend, settings);
             for (int from = 0; from < rows.size(); from += PAIRS_PER_STEP) {
                 edges.addAll(workers.map(rows.subList(from, Math.min(rows.size(), from + PAIRS_PER_STEP)), pair -> {
-                    Fitted fitted = fitter.fit(profile(series, pair[0]), profile(series, pair[1]));
+                    Fitted fitted = fitter.fit(genes.get(pair[0]), genes.get(pair[1]));
                     return new Edge(fitted.link(), test.p(fitted), Double.NaN);
                 }));
                 progress.accept((double) edges.size()
                         / rows.size()
                         / experiment.series().size());
             }
-            notes.onPairs(edges.subList(edges.size() - rows.size(), edges.size()));
+            remarks.onPairs(edges.subList(edges.size() - rows.size(), edges.size()));
         }
         long fitted = edges.stream().filter(edge -> edge.link().isFitted()).count();
         if (fitted == 0) {
-            throw new InputException(Notes.unfitted(edges));
+            throw new InputException(GeneRemarks.unfitted(edges));
         }
-        return new Network(withQ(edges, fitted), fitted, notes.lines());
+        return new Network(withQ(edges, fitted), fitted, remarks.all());
     }
 
     /** {@link #scan(Experiment, List, int)} of every gene. */
@@ -97,38 +103,33 @@ public record Connectivity(ConnectSettings settings, Backend backend, Workers wo
 
     /**
      * Tries every ordered pair of some genes, and keeps those whose link changes most: the top ones of each series,
-     * best first. A name takes every gene that it matches, and those that match none are listed in the notes.
+     * best first. A name takes every gene that it matches, and those that match none are listed in the remarks.
      *
      * @throws InputException if no series has two usable genes among them
      */
     public Network scan(Experiment experiment, List<String> names, int top) {
         checkScan(experiment, names, top, settings);
-        Notes notes = new Notes(settings.scaling());
-        int[] rows = rowsOf(names, new GeneFinder(experiment.genes()), notes);
-        List<ScannedSeries> scans = experiment.series().stream()
-                .map(series -> ScannedSeries.of(series, rows, settings, notes))
+        GeneRemarks remarks = new GeneRemarks(settings.scaling());
+        experiment.series().forEach(remarks::onLevels);
+        int[] rows = rowsOf(names, new GeneFinder(experiment.genes()), remarks);
+        List<SeriesScan> scans = experiment.series().stream()
+                .map(series -> SeriesScan.of(series, rows, settings, remarks))
                 .filter(scan -> scan.pairCount() > 0)
                 .toList();
-        long pairsTried = scans.stream().mapToLong(ScannedSeries::pairCount).sum();
+        long pairsTried = scans.stream().mapToLong(SeriesScan::pairCount).sum();
         if (pairsTried == 0) {
             throw new InputException(
-                    "Fewer than two of the genes can be scanned. " + String.join(" ", Remark.sentences(notes.lines())));
+                    "Fewer than two of the genes can be scanned. " + String.join(" ", Remark.sentences(remarks.all())));
         }
         checkTop(top, pairsTried);
 
-        double work = scans.stream().mapToLong(ScannedSeries::pairsScanned).sum();
-        long[] done = {0};
-        Sweep sweep = new Sweep(backend, pairs -> {
-            done[0] += pairs;
-            progress.accept(done[0] / work);
-        });
+        Scanning scanning = new Scanning(
+                backend, scans.stream().mapToLong(SeriesScan::pairsScanned).sum(), progress);
         List<Edge> edges = new ArrayList<>();
-        scans.forEach(scan -> edges.addAll(scan.best(top, sweep, workers)));
-        return new Network(withQ(edges, pairsTried), pairsTried, notes.lines());
-    }
-
-    private Profile profile(Series series, int row) {
-        return Profile.of(series, row, settings.scaling());
+        for (SeriesScan scan : scans) {
+            edges.addAll(scan.best(top, scanning, workers));
+        }
+        return new Network(withQ(edges, pairsTried), pairsTried, remarks.all());
     }
 
     private static List<int[]> rowsOf(List<GenePair> pairs, GeneFinder finder) {
@@ -146,8 +147,8 @@ public record Connectivity(ConnectSettings settings, Backend backend, Workers wo
         return rows;
     }
 
-    private static int[] rowsOf(List<String> names, GeneFinder finder, Notes notes) {
-        notes.onUnknown(
+    private static int[] rowsOf(List<String> names, GeneFinder finder, GeneRemarks remarks) {
+        remarks.onUnknown(
                 names.stream().filter(name -> finder.matches(name).isEmpty()).toList());
         return names.stream()
                 .flatMap(name -> finder.matches(name).stream())
@@ -162,6 +163,15 @@ public record Connectivity(ConnectSettings settings, Backend backend, Workers wo
             if (series.course().sampleCount() > MAX_SAMPLES) {
                 throw new InputException("Links can be fitted over at most %d samples of a series, not %d."
                         .formatted(MAX_SAMPLES, series.course().sampleCount()));
+            }
+            int levels = new GroupLevels(series.course().sampling()).degrees();
+            if (series.course().sampleCount() < PairScan.MIN_SHARED + levels) {
+                throw new InputException("%s has %s, and a link needs at least %d%s."
+                        .formatted(
+                                series.name().isEmpty() ? "The time course" : "Series " + series.name(),
+                                Words.count(series.course().sampleCount(), "sample"),
+                                PairScan.MIN_SHARED + levels,
+                                levels > 0 ? " beside these subjects and batches" : ""));
             }
         }
     }

@@ -14,6 +14,11 @@ public record Link(String series, Sampling sampling, Profile source, Profile tar
         return !Double.isNaN(statistic);
     }
 
+    /** Whether the link shows no change at all, so that its p is 1. */
+    boolean isConstant() {
+        return statistic == 0;
+    }
+
     /** Smooths anew at each call, so that a long list of links stays small. */
     public Trajectory trajectory() {
         if (!isFitted()) {

@@ -33,7 +33,7 @@ final class LinkFitter {
     /** Where the search for one pair's most likely drift starts. */
     private final double[] searchDrifts;
 
-    /** @param onFineGrid the statistic as a fine scan gives it, which is what surrogates are held against */
+    /** @param onFineGrid the statistic as a fine scan gives it, which is what a null's draws are held against */
     record Fitted(Link link, double onFineGrid) {}
 
     private record Peak(double drift, double deviance) {
@@ -67,11 +67,6 @@ final class LinkFitter {
         return fixedDrift.isPresent() ? Double.NEGATIVE_INFINITY : 0;
     }
 
-    /** Whether the link shows no change at all, so that its p is 1. */
-    boolean isConstant(Link link) {
-        return link.statistic() == 0;
-    }
-
     PairScan coarseScan(double[] targets) {
         return new PairScan(timeline.gaps(), targets, coarseDrifts);
     }
@@ -97,15 +92,23 @@ final class LinkFitter {
         if (regression.isExact()) {
             return new Fitted(link(source, target, fixedDrift.orElse(0), 0), 0);
         }
-        double constant = regression.deviance(0);
-        double onFineGrid = constant
-                - Arrays.stream(fineDrifts).map(regression::deviance).min().orElseThrow();
+        double onFineGrid = onFineGrid(regression);
         if (fixedDrift.isPresent()) {
             return new Fitted(link(source, target, fixedDrift.getAsDouble(), onFineGrid), onFineGrid);
         }
+        double constant = regression.deviance(0);
         Peak best = mostLikely(regression, constant);
         double drift = best.drift / source.meanSquare();
         return new Fitted(link(source, target, drift, constant - best.deviance), onFineGrid);
+    }
+
+    /** The statistic as a fine scan gives it. */
+    double onFineGrid(Regression regression) {
+        double least = Double.POSITIVE_INFINITY;
+        for (double drift : fineDrifts) {
+            least = Math.min(least, regression.deviance(drift));
+        }
+        return regression.deviance(0) - least;
     }
 
     private Link link(Profile source, Profile target, double drift, double statistic) {

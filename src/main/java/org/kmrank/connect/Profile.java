@@ -1,20 +1,29 @@
 package org.kmrank.connect;
 
 import java.util.Arrays;
+import java.util.List;
 import org.kmrank.connect.ConnectSettings.Scaling;
 import org.kmrank.data.GeneScales;
 import org.kmrank.data.GeneStatus;
 import org.kmrank.data.Series;
 import org.kmrank.data.TimeCourse;
+import org.kmrank.stats.Winsorising;
 
 /**
  * A gene of one series, as it is fitted.
  *
  * @param values one for each sample, NaN where the cell is missing or the gene was set aside; never written to
- * @param tamedCells how many wild cells were pulled in
+ * @param tamedCells how many outliers were winsorised
  */
 public record Profile(String gene, double[] values, int tamedCells) {
-    static Profile of(Series series, int row, Scaling scaling) {
+    static List<Profile> of(Series series, int[] rows, Scaling scaling) {
+        GroupLevels levels = new GroupLevels(series.course().sampling());
+        return Arrays.stream(rows)
+                .mapToObj(row -> of(series, row, levels, scaling))
+                .toList();
+    }
+
+    private static Profile of(Series series, int row, GroupLevels levels, Scaling scaling) {
         TimeCourse course = series.course().select(new int[] {row});
         String gene = course.genes().getFirst();
         double[] values = course.row(0);
@@ -22,12 +31,22 @@ public record Profile(String gene, double[] values, int tamedCells) {
             Arrays.fill(values, Double.NaN);
             return new Profile(gene, values, 0);
         }
+        levels.remove(values);
         if (scaling == Scaling.NONE) {
             return new Profile(gene, values, 0);
         }
-        int tamedCells = scaling == Scaling.TAME_AND_STANDARDISE ? WildCells.tame(values, course.sampling()) : 0;
-        TimeCourse tamed = course.withValues(values);
-        return new Profile(gene, GeneScales.of(tamed).standardise(tamed).values(), tamedCells);
+        int clipped =
+                scaling == Scaling.TAME_AND_STANDARDISE ? Winsorising.apply(values, course.sampling()::timeIndex) : 0;
+        if (clipped > 0) {
+            // An outlier has shifted the level of its group.
+            levels.remove(values);
+        }
+        TimeCourse cleaned = course.withValues(values);
+        return new Profile(gene, GeneScales.of(cleaned).standardise(cleaned).values(), clipped);
+    }
+
+    boolean isSetAside() {
+        return Double.isNaN(meanSquare());
     }
 
     /** Over the observed cells; NaN if there is none. */

@@ -1,5 +1,6 @@
 package org.kmrank.connect;
 
+import java.util.stream.IntStream;
 import org.kmrank.data.Sampling;
 import org.kmrank.engine.PairScan;
 
@@ -47,9 +48,9 @@ final class Regression {
             }
         }
         n = shared;
-        xx = Modes.dot(x, x);
-        xy = Modes.dot(x, y);
-        yy = Modes.dot(y, y);
+        xx = Rows.dot(x, x);
+        xy = Rows.dot(x, y);
+        yy = Rows.dot(y, y);
     }
 
     boolean canBeFitted() {
@@ -59,15 +60,6 @@ final class Regression {
     /** Whether a constant link leaves nothing but rounding, as between two copies of a gene. */
     boolean isExact() {
         return yy - xy * (xy / xx) <= PairScan.EXACT_FIT * yy;
-    }
-
-    /** What a constant link leaves of the target; NaN in the samples that are not shared. */
-    double[] constantResiduals() {
-        double[] residuals = new double[x.length];
-        for (int s = 0; s < x.length; s++) {
-            residuals[s] = isShared[s] ? y[s] - x[s] * (xy / xx) : Double.NaN;
-        }
-        return residuals;
     }
 
     /** -2 log L with s^2 profiled out, up to a constant that depends on n alone. */
@@ -121,7 +113,9 @@ final class Regression {
         Sampling sampling = timeline.sampling();
         double[] beta = new double[sampling.timeCount()];
         double[] se = new double[sampling.timeCount()];
-        double variance = filter(drift).residual / (n - 1);
+        int[] shared = IntStream.range(0, x.length).filter(s -> isShared[s]).toArray();
+        int degrees = n - 1 - timeline.levels().contrasts(shared).dimension();
+        double variance = filter(drift).residual / Math.max(1, degrees);
         double lambda = 0;
         double eta = 0;
         for (int s = x.length - 1; s >= 0; s--) {

@@ -2,108 +2,149 @@ package org.kmrank.connect;
 
 import java.util.ArrayList;
 import java.util.Arrays;
-import java.util.BitSet;
-import java.util.Collections;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.SplittableRandom;
-import java.util.stream.IntStream;
 import org.kmrank.connect.LinkFitter.Fitted;
+import org.kmrank.engine.PairScanner;
+import org.kmrank.engine.PairScanner.Hit;
 import org.kmrank.engine.Seeds;
 import org.kmrank.engine.Workers;
 import org.kmrank.stats.EmpiricalNull;
 
 /**
- * Tests the best pairs of a scan by scanning again, with real sources and surrogate targets, so that the null is that
- * of a pair drawn from these very genes. Both smoothness and heavy tails raise the statistic, and no surrogate keeps
- * both exactly. So half of the rounds keep the one and half the other, and whichever matters more rules the tail.
+ * Tests the best pairs of a scan against pairs drawn from these very genes, twice, and takes the larger p. Real sources
+ * with surrogate targets keep each gene's autocorrelation and the samples' spreads. Real pairs with their samples
+ * permuted keep all that the genes share but time: constant links, heavy tails and samples that resemble each other.
  */
-final class ScanNull {
+record ScanNull(LinkFitter fitter, List<Profile> genes, long seed, Scanning scanning, Workers workers) {
     /** Each round has surrogates of its own, and its own share of the sources. */
-    private static final int ROUNDS = 4;
+    private static final int SURROGATE_ROUNDS = 2;
+    /** All pairs fare alike under one permutation, so the tail needs many, each of a few genes. */
+    private static final int FEWEST_PERMUTATIONS = 256;
 
-    private static final long MIN_DRAWS = 20_000;
-    private static final long DRAWS_PER_PAIR_OF_FEW_GENES = 100;
-    private static final long DRAWS_OF_MANY_GENES = 1 << 22;
-    private static final long PAIRS_PER_DRAW_OF_A_GENOME = 8;
+    // The draws of each null.
+    private static final long MIN_DRAWS = 10_000;
+    private static final long DRAWS_PER_PAIR_OF_FEW_GENES = 50;
+    private static final long DRAWS_OF_MANY_GENES = 1 << 21;
+    private static final long PAIRS_PER_DRAW_OF_A_GENOME = 16;
+
+    private static final int PROGRESS_STEPS = 4;
     private static final int GENES_PER_TASK = 512;
 
-    private final LinkFitter fitter;
-    private final List<Profile> genes;
-    private final long seed;
-    private final Plan plan;
-
-    /** The size of a round: so many sources against so many copies of every gene. */
-    record Plan(int genes, int copies, int sources) {
+    /**
+     * A round of surrogates scans so many sources against so many copies of every gene. Each permutation scans so many
+     * genes against each other.
+     */
+    record Plan(int genes, int copies, int sources, int permutations, int permutedGenes) {
         static Plan of(int genes) {
             long pairs = (long) genes * (genes - 1);
             long draws = Math.max(
                     Math.clamp(DRAWS_PER_PAIR_OF_FEW_GENES * pairs, MIN_DRAWS, DRAWS_OF_MANY_GENES),
                     pairs / PAIRS_PER_DRAW_OF_A_GENOME);
-            int copies = (int) Math.ceilDiv(draws, ROUNDS * pairs);
-            return new Plan(genes, copies, (int) Math.ceilDiv(draws, (long) ROUNDS * copies * (genes - 1)));
+            int copies = (int) Math.ceilDiv(draws, SURROGATE_ROUNDS * pairs);
+            int sources = (int) Math.ceilDiv(draws, (long) SURROGATE_ROUNDS * copies * (genes - 1));
+            int permuted = Math.min(genes, (int) Math.sqrt((double) draws / FEWEST_PERMUTATIONS));
+            return new Plan(genes, copies, sources, (int) Math.ceilDiv(draws, permuted * (permuted - 1L)), permuted);
         }
 
         long pairsScanned() {
-            return (long) ROUNDS * sources * copies * genes;
+            return (long) SURROGATE_ROUNDS * sources * copies * genes
+                    + (long) permutations * permutedGenes * permutedGenes;
         }
     }
 
-    ScanNull(LinkFitter fitter, List<Profile> genes, long seed) {
-        this.fitter = fitter;
-        this.genes = genes;
-        this.seed = seed;
-        plan = Plan.of(genes.size());
-    }
-
     /** Takes pairs best first, and never gives a pair a smaller p than a better one. */
-    double[] p(List<Fitted> best, Sweep sweep, Workers workers) {
-        double[] observed = best.stream()
-                .filter(pair -> !fitter.isConstant(pair.link()))
-                .mapToDouble(Fitted::onFineGrid)
-                .toArray();
-        double[] ofChanging = observed.length == 0
-                ? observed
-                : tally(observed, sweep, workers).p();
+    double[] p(List<Fitted> best) {
         double[] p = new double[best.size()];
-        for (int i = 0, next = 0; i < p.length; i++) {
-            p[i] = fitter.isConstant(best.get(i).link()) ? 1 : ofChanging[next++];
-            p[i] = i == 0 ? p[i] : Math.max(p[i], p[i - 1]);
+        Arrays.fill(p, 1);
+        if (best.stream().allMatch(pair -> pair.link().isConstant())) {
+            return p;
+        }
+        double[] observed = best.stream()
+                .mapToDouble(pair -> pair.link().isConstant() ? Double.NaN : pair.onFineGrid())
+                .toArray();
+        Plan plan = Plan.of(genes.size());
+        double[] amongSurrogates = amongSurrogates(observed, plan);
+        double[] amongPermutations = amongPermutations(observed, plan);
+        double largest = 0;
+        for (int i = 0; i < p.length && !Double.isNaN(observed[i]); i++) {
+            largest = Math.max(largest, Math.max(amongSurrogates[i], amongPermutations[i]));
+            p[i] = largest;
         }
         return p;
     }
 
-    private EmpiricalNull tally(double[] observed, Sweep sweep, Workers workers) {
+    private double[] amongSurrogates(double[] observed, Plan plan) {
         EmpiricalNull tally = new EmpiricalNull(observed);
-        int n = genes.size();
-        List<Integer> order = new ArrayList<>(IntStream.range(0, n).boxed().toList());
-        Collections.shuffle(order, Seeds.stream(seed));
-        for (double[] targets : surrogates(workers)) {
-            List<Integer> sources = order.subList(0, plan.sources);
-            long[] reaching = {0};
-            sweep.run(
-                    fitter.fineScan(targets),
-                    sources.stream().map(genes::get).map(fitter::asSource).toList(),
-                    tally::floor,
-                    hits -> hits.stream()
-                            .filter(hit -> sources.get(hit.source()) != hit.target() % n)
-                            .forEach(hit -> {
-                                tally.add(hit.statistic());
-                                reaching[0]++;
-                            }));
-            tally.addBelowFloor((long) plan.sources * plan.copies * (n - 1) - reaching[0]);
-            Collections.rotate(order, -plan.sources);
+        int[] order = Rows.permutation(genes.size(), Seeds.stream(seed));
+        double[][] rounds = surrogates(plan.copies);
+        for (int round = 0; round < SURROGATE_ROUNDS; round++) {
+            int[] sources = new int[plan.sources];
+            int first = round * plan.sources;
+            Arrays.setAll(sources, i -> order[(first + i) % order.length]);
+            List<double[]> rows = Arrays.stream(sources)
+                    .mapToObj(gene -> fitter.asSource(genes.get(gene)))
+                    .toList();
+            long belowFloor = (long) plan.sources * plan.copies * (genes.size() - 1);
+            try (Scanning.Batches batches = scanning.start(fitter.fineScan(rounds[round]), rows)) {
+                while (batches.hasNext()) {
+                    double[] aboveFloor = batches.next(tally.floor()).stream()
+                            .filter(hit -> sources[hit.source()] != hit.target() % genes.size())
+                            .mapToDouble(Hit::statistic)
+                            .toArray();
+                    tally.add(aboveFloor);
+                    belowFloor -= aboveFloor.length;
+                }
+            }
+            tally.addBelowFloor(belowFloor);
         }
-        return tally;
+        return tally.p();
+    }
+
+    /** Permutations run side by side in steps that double, so that the floor has risen before a step is large. */
+    private double[] amongPermutations(double[] observed, Plan plan) {
+        EmpiricalNull tally = new EmpiricalNull(observed);
+        long n = plan.permutedGenes;
+        for (int done = 0, step; done < plan.permutations; done += step) {
+            step = Math.min(plan.permutations - done, Math.clamp(done, 1, plan.permutations / PROGRESS_STEPS));
+            int first = done;
+            double floor = tally.floor();
+            for (double[] aboveFloor :
+                    workers.mapIndices(step, i -> scanPermuted(first + i, plan.permutedGenes, floor))) {
+                tally.add(aboveFloor).addBelowFloor(n * (n - 1) - aboveFloor.length);
+            }
+            scanning.advance(step * n * n);
+        }
+        return tally.p();
+    }
+
+    /** The statistics that reach a floor among some random genes, all with their samples in the same random order. */
+    private double[] scanPermuted(int permutation, int geneCount, double floor) {
+        SplittableRandom random = Seeds.stream(seed, 0, permutation);
+        int[] samples = Rows.permutation(fitter.timeline().sampleCount(), random);
+        double[] rows = Rows.join(random.ints(0, genes.size())
+                .distinct()
+                .limit(geneCount)
+                .mapToObj(gene -> Rows.gather(fitter.asSource(genes.get(gene)), samples))
+                .toList());
+        try (PairScanner scanner = scanning.backend().load(fitter.fineScan(rows))) {
+            return scanner.scan(rows, floor).stream()
+                    .filter(hit -> hit.source() != hit.target())
+                    .mapToDouble(Hit::statistic)
+                    .toArray();
+        }
     }
 
     /** The targets of each round. Genes that lack the same cells share their modes. */
-    private double[][] surrogates(Workers workers) {
-        Map<BitSet, List<Integer>> alike = new LinkedHashMap<>();
+    private double[][] surrogates(int copies) {
+        Map<List<Integer>, List<Integer>> alike = new LinkedHashMap<>();
         for (int gene = 0; gene < genes.size(); gene++) {
-            alike.computeIfAbsent(Modes.observed(genes.get(gene).values()), _ -> new ArrayList<>())
-                    .add(gene);
+            List<Integer> samples = Arrays.stream(Rows.observed(genes.get(gene).values()))
+                    .boxed()
+                    .toList();
+            alike.computeIfAbsent(samples, _ -> new ArrayList<>()).add(gene);
         }
         List<List<Integer>> tasks = new ArrayList<>();
         for (List<Integer> group : alike.values()) {
@@ -111,28 +152,27 @@ final class ScanNull {
                 tasks.add(group.subList(from, Math.min(group.size(), from + GENES_PER_TASK)));
             }
         }
-        double[][] rounds = new double[ROUNDS]
-                [plan.copies * genes.size() * fitter.timeline().sampleCount()];
+        Timeline timeline = fitter.timeline();
+        double[] spreads = SampleSpreads.of(genes, timeline.sampling());
+        double[][] rounds = new double[SURROGATE_ROUNDS][copies * genes.size() * timeline.sampleCount()];
         Arrays.stream(rounds).forEach(targets -> Arrays.fill(targets, Double.NaN));
-        var _ = workers.map(tasks, task -> draw(task, rounds));
+        workers.run(tasks.size(), task -> writeSurrogates(tasks.get(task), spreads, rounds));
         return rounds;
     }
 
-    private int draw(List<Integer> alike, double[][] rounds) {
-        Modes modes = Modes.of(
-                fitter.timeline(), Modes.observed(genes.get(alike.getFirst()).values()));
+    private void writeSurrogates(List<Integer> alike, double[] spreads, double[][] rounds) {
+        int[] samples = Rows.observed(genes.get(alike.getFirst()).values());
+        WalkModes modes = new WalkModes(fitter.timeline(), spreads, samples, List.of(WalkModes.constant(samples)));
         for (int gene : alike) {
-            double[] values = genes.get(gene).normalised();
+            double[] row = genes.get(gene).normalised();
+            double mean = Arrays.stream(Rows.gather(row, samples)).average().orElseThrow();
+            double[] parts = modes.parts(row);
             SplittableRandom random = Seeds.stream(seed, genes.get(gene).gene().hashCode());
-            double[] parts = modes.parts(values);
-            for (int round = 0; round < ROUNDS; round += 2) {
-                for (int copy = 0; copy < plan.copies; copy++) {
-                    int offset = (copy * genes.size() + gene) * values.length;
-                    modes.flipping(parts, random, rounds[round], offset);
-                    modes.reordering(values, random, rounds[round + 1], offset);
+            for (double[] targets : rounds) {
+                for (int offset = gene * row.length; offset < targets.length; offset += genes.size() * row.length) {
+                    modes.writeFlipped(mean, parts, random, targets, offset);
                 }
             }
         }
-        return alike.size();
     }
 }

@@ -9,7 +9,7 @@ import org.kmrank.stats.Median;
  *
  * @param gaps from each sample to the next; 0 between replicates and after the last
  */
-record Timeline(Sampling sampling, double[] gaps) {
+record Timeline(Sampling sampling, double[] gaps, GroupLevels levels) {
     static Timeline of(Sampling sampling) {
         double unit = Median.of(IntStream.range(1, sampling.timeCount())
                 .mapToDouble(t -> sampling.time(t) - sampling.time(t - 1))
@@ -18,7 +18,7 @@ record Timeline(Sampling sampling, double[] gaps) {
         for (int s = 0; s + 1 < gaps.length; s++) {
             gaps[s] = (sampling.time(sampling.timeIndex(s + 1)) - sampling.time(sampling.timeIndex(s))) / unit;
         }
-        return new Timeline(sampling, gaps);
+        return new Timeline(sampling, gaps, new GroupLevels(sampling));
     }
 
     int sampleCount() {

@@ -129,7 +129,7 @@ final class Methods {
                 transforms(experiment.series()),
                 switch (settings.scaling()) {
                     case TAME_AND_STANDARDISE ->
-                        "Beyond the published method, outlying values were clipped before each gene"
+                        "Beyond the published method, outlying values were winsorised before each gene"
                                 + " was standardised.";
                     case STANDARDISE -> "Each gene was standardised.";
                     case NONE -> "Genes were neither centred nor scaled.";
@@ -138,8 +138,8 @@ final class Methods {
                         + (settings.drift().isPresent()
                                 ? "set to " + number(settings.drift().getAsDouble()) + "."
                                 : "estimated for each pair by maximum likelihood."),
-                "Each link was tested against a constant one by the likelihood ratio, with p-values from simulated constant links"
-                        + " that keep the residuals' autocorrelation, adjusted by the Benjamini-Hochberg procedure over all"
+                "Each link was tested against a constant one by the likelihood ratio, with the larger of two p-values, from permuted samples and from simulated constant links"
+                        + " that keep the residuals' autocorrelation and each sample's variance, adjusted by the Benjamini-Hochberg procedure over all"
                         + " pairs tried. Bands are pointwise, of 1.96 standard errors given the drift.");
     }
 

@@ -70,6 +70,20 @@ final class Genes {
         return addTarget(source, s -> 2 * s < sampling.sampleCount() ? 1 : -1, deviation, 0);
     }
 
+    /** Adds to each gene its own multiple of a pattern over the samples. */
+    Genes share(double[] pattern) {
+        for (double[] row : rows) {
+            double loading = random.nextGaussian();
+            Arrays.setAll(row, s -> row[s] + loading * pattern[s]);
+        }
+        return this;
+    }
+
+    Genes scaleSamples(IntToDoubleFunction factor) {
+        rows.forEach(row -> Arrays.setAll(row, s -> row[s] * factor.applyAsDouble(s)));
+        return this;
+    }
+
     Genes lose(double share) {
         rows.forEach(row -> Arrays.setAll(row, s -> random.nextDouble() < share ? Double.NaN : row[s]));
         return this;
@@ -78,7 +92,7 @@ final class Genes {
     Series series(String name) {
         List<String> ids =
                 IntStream.range(0, rows.size()).mapToObj(row -> "g" + row).toList();
-        return Series.screen(name, new TimeCourse(ids, sampling, Sweep.join(rows)));
+        return Series.screen(name, new TimeCourse(ids, sampling, Rows.join(rows)));
     }
 
     Experiment experiment() {

@@ -6,6 +6,7 @@ import static org.kmrank.connect.Genes.settings;
 import static org.kmrank.engine.Closeness.assertClose;
 
 import java.util.Arrays;
+import java.util.List;
 import java.util.OptionalDouble;
 import java.util.Random;
 import java.util.stream.IntStream;
@@ -20,6 +21,7 @@ import org.kmrank.data.Sampling;
 import org.kmrank.data.Series;
 import org.kmrank.engine.DenseLink;
 import org.kmrank.engine.Problem;
+import org.kmrank.stats.Winsorising;
 
 /** One pair's fit. */
 class LinkTest {
@@ -32,8 +34,9 @@ class LinkTest {
 
     private static Link link(Genes genes, Scaling scaling, OptionalDouble drift) {
         Series series = genes.series("");
+        List<Profile> pair = Profile.of(series, new int[] {0, 1}, scaling);
         return new LinkFitter(series, drift)
-                .fit(Profile.of(series, 0, scaling), Profile.of(series, 1, scaling))
+                .fit(pair.getFirst(), pair.getLast())
                 .link();
     }
 
@@ -176,7 +179,7 @@ class LinkTest {
     }
 
     @Test
-    void aWildCellIsTamedByDefaultAndLeftByThePapersMethod() {
+    void anOutlierIsWinsorisedByDefaultAndLeftByThePapersMethod() {
         Genes genes = new Genes(Sampling.even(30), 7).addNoise(1, 0.5).addTarget(0, _ -> 1, 0.5, 0);
         genes.rows.get(0)[29] = 1.5;
         genes.rows.get(1)[29] = 40;
@@ -191,11 +194,10 @@ class LinkTest {
     }
 
     @Test
-    void replicatesThatAgreeAreNotWild() {
+    void replicatesThatAgreeAreNoOutliers() {
         double[] values = {9, 9.2, 0.1, -0.1, 0.2, 0, -0.2, 0.1, 0, -7, 0.1, -0.1};
 
-        assertThat(WildCells.tame(values, Sampling.of(0, 0, 1, 1, 2, 2, 3, 3, 4, 4, 5, 5)))
-                .isEqualTo(2);
+        assertThat(Winsorising.apply(values, s -> s / 2)).isEqualTo(2);
 
         assertThat(values).startsWith(9, 9, 0.1);
         assertThat(values[9]).isBetween(-1.0, -0.2);

@@ -6,7 +6,6 @@ import static org.kmrank.connect.Genes.connectivity;
 import static org.kmrank.connect.Genes.pair;
 
 import java.util.ArrayList;
-import java.util.Arrays;
 import java.util.Comparator;
 import java.util.List;
 import java.util.Random;
@@ -45,7 +44,7 @@ class ScanTest {
     }
 
     @Test
-    void plantedFlipsAreFoundAmongTwoThousandGenesWithWildCells() {
+    void plantedFlipsAreFoundAmongTwoThousandGenesWithOutliers() {
         Genes genes = new Genes(Sampling.even(60), 21).addNoise(1990, 0.5);
         IntStream.range(0, 10).forEach(source -> genes.addFlipping(source, 0.3));
         IntStream.range(100, 200).forEach(gene -> genes.rows.get(gene)[genes.random.nextInt(60)] += 10);
@@ -96,9 +95,7 @@ class ScanTest {
         ConnectSettings settings = drift == null ? Genes.settings(scaling) : Genes.settings(scaling, drift);
         Series series = genes.series("");
         LinkFitter fitter = new LinkFitter(series, settings.drift());
-        List<Profile> profiles = IntStream.range(0, 60)
-                .mapToObj(row -> Profile.of(series, row, scaling))
-                .toList();
+        List<Profile> profiles = Profile.of(series, IntStream.range(0, 60).toArray(), scaling);
         List<Link> each = profiles.stream()
                 .flatMap(source -> profiles.stream()
                         .filter(target -> !target.equals(source))
@@ -118,10 +115,8 @@ class ScanTest {
     void theCoarseScanFallsShortByNoMoreThanIsAllowedFor(int T, int longestGap, int replicates, double missing) {
         Series series = mixed(T, longestGap, replicates, missing).series("");
         LinkFitter fitter = new LinkFitter(series, ConnectSettings.DEFAULT.drift());
-        List<Profile> genes = Arrays.stream(series.usableRows())
-                .mapToObj(row -> Profile.of(series, row, Scaling.STANDARDISE))
-                .toList();
-        double[] values = Sweep.join(genes.stream().map(Profile::values).toList());
+        List<Profile> genes = Profile.of(series, series.usableRows(), Scaling.STANDARDISE);
+        double[] values = Rows.join(genes.stream().map(Profile::values).toList());
 
         try (PairScanner scanner = new CpuBackend(Workers.all()).load(fitter.coarseScan(values))) {
             assertThat(scanner.scan(values, 0).stream()

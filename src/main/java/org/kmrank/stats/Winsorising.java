@@ -1,50 +1,49 @@
-package org.kmrank.connect;
+package org.kmrank.stats;
 
 import java.util.Arrays;
-import org.kmrank.data.Sampling;
-import org.kmrank.stats.Median;
+import java.util.function.IntUnaryOperator;
 
 /** Pulls a gene's outliers in to three robust deviations from its median. */
-final class WildCells {
+public final class Winsorising {
     private static final double LIMIT = 3;
     /** Short series often have sound cells between the two, and clipping those makes the test miss changes. */
-    private static final double WILD = 4;
+    private static final double OUTLYING = 4;
 
     private static final double NORMAL_DEVIATION_PER_MEDIAN_DEVIATION = 1.4826;
 
-    private WildCells() {}
+    private Winsorising() {}
 
-    /** Whether over half of the cells are equal, so that no deviation says which of the others are wild. */
-    static boolean cannotBeTold(double[] values) {
+    /** Whether over half of the cells are equal, so that no deviation says which of the others are outliers. */
+    public static boolean lacksSpread(double[] values) {
         return robustDeviation(values, Median.of(values)) == 0;
     }
 
-    /** Changes the values in place, and returns how many. A cell may go as far out as one of its replicates does. */
-    static int tame(double[] values, Sampling sampling) {
+    /** Changes the values in place, and returns how many. A cell may go as far out as another of its time does. */
+    public static int apply(double[] values, IntUnaryOperator timeOf) {
         double median = Median.of(values);
         double reach = LIMIT * robustDeviation(values, median);
         if (reach == 0) {
             return 0;
         }
         double[] measured = values.clone();
-        int tamed = 0;
+        int clipped = 0;
         for (int s = 0; s < values.length; s++) {
-            if (Math.abs(measured[s] - median) > WILD / LIMIT * reach) {
+            if (Math.abs(measured[s] - median) > OUTLYING / LIMIT * reach) {
                 double low = median - reach;
                 double high = median + reach;
                 for (int other = 0; other < values.length; other++) {
                     if (other != s
-                            && sampling.timeIndex(other) == sampling.timeIndex(s)
+                            && timeOf.applyAsInt(other) == timeOf.applyAsInt(s)
                             && !Double.isNaN(measured[other])) {
                         low = Math.min(low, measured[other]);
                         high = Math.max(high, measured[other]);
                     }
                 }
                 values[s] = Math.clamp(measured[s], low, high);
-                tamed += values[s] == measured[s] ? 0 : 1;
+                clipped += values[s] == measured[s] ? 0 : 1;
             }
         }
-        return tamed;
+        return clipped;
     }
 
     /**

@@ -4,11 +4,11 @@ import java.util.Arrays;
 import java.util.random.RandomGenerator;
 
 /**
- * A residual's parts along its {@link Modes}, to be dealt out again. A link that comes and goes leaves its own periods
+ * A residual's parts along its {@link WalkModes}, to be dealt out again. A link that comes and goes leaves its own periods
  * in the residual, and surrogates that kept those would hide it. So the parts are whitened by an autoregression,
  * shuffled, and coloured again. They stay within a band of modes, which keeps what the autoregression misses.
  */
-final class ResidualParts {
+final class ResidualSpectrum {
     private static final int BANDS = 3;
     private static final double GRID_RATIO = 1.2;
 
@@ -17,7 +17,7 @@ final class ResidualParts {
     private final double[] whitened;
 
     /** @param slowness of the first modes, descending; the parts of the others stay as they are */
-    ResidualParts(double[] parts, double[] slowness) {
+    ResidualSpectrum(double[] parts, double[] slowness) {
         this.parts = parts;
         double stiffness = slowness.length < 2 ? 0 : mostLikelyStiffness(parts, slowness);
         deviations = Arrays.stream(slowness)

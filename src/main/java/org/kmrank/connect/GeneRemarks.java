@@ -8,24 +8,32 @@ import java.util.Map;
 import org.kmrank.connect.ConnectSettings.Scaling;
 import org.kmrank.data.Remark;
 import org.kmrank.data.Remark.Level;
+import org.kmrank.data.Series;
 import org.kmrank.engine.PairScan;
 import org.kmrank.text.Words;
 
 /** What a user should know about how the genes were treated. */
-final class Notes {
+final class GeneRemarks {
     private final Scaling scaling;
-    private final List<Remark> lines = new ArrayList<>();
+    private final List<Remark> remarks = new ArrayList<>();
 
-    Notes(Scaling scaling) {
+    GeneRemarks(Scaling scaling) {
         this.scaling = scaling;
     }
 
-    List<Remark> lines() {
-        return lines;
+    List<Remark> all() {
+        return remarks;
     }
 
     void onUnknown(List<String> names) {
         onGenes(Level.WARNING, "", names, "the input lacks %s of the list");
+    }
+
+    void onLevels(Series series) {
+        if (new GroupLevels(series.course().sampling()).degrees() > 0) {
+            remarks.add(Remark.info("Took each subject's and batch's own level out of every gene.")
+                    .about(series.name()));
+        }
     }
 
     /** Takes the edges of one series. */
@@ -36,22 +44,26 @@ final class Notes {
             genes.put(edge.link().target().gene(), edge.link().target());
         }
         String series = edges.getFirst().link().series();
-        onTaming(series, genes.values());
+        onOutliers(series, genes.values());
         List<Edge> unfitted =
                 edges.stream().filter(edge -> !edge.link().isFitted()).toList();
         if (!unfitted.isEmpty()) {
-            lines.add(Remark.warning(unfitted(unfitted)).about(series));
+            remarks.add(Remark.warning(unfitted(unfitted)).about(series));
         }
     }
 
-    void onScan(String series, List<Profile> genes, List<String> setAside, List<String> untamed) {
-        onGenes(Level.OMISSION, series, setAside, "Left out %s that the input's reading set aside");
+    void onScan(String series, List<Profile> genes, List<String> setAside, List<String> mostlyEqual) {
         onGenes(
                 Level.OMISSION,
                 series,
-                untamed,
-                "Left out %s with over half of the cells equal, in which wild cells can't be told");
-        onTaming(series, genes);
+                setAside,
+                "Left out %s set aside as constant, nearly empty or hardly expressed");
+        onGenes(
+                Level.OMISSION,
+                series,
+                mostlyEqual,
+                "Left out %s with over half of the cells equal, in which outliers can't be told");
+        onOutliers(series, genes);
     }
 
     static String unfitted(List<Edge> edges) {
@@ -65,26 +77,26 @@ final class Notes {
                 + PairScan.MIN_SHARED + " samples.";
     }
 
-    private void onTaming(String series, Collection<Profile> genes) {
+    private void onOutliers(String series, Collection<Profile> genes) {
         if (scaling != Scaling.TAME_AND_STANDARDISE) {
             return;
         }
         int cells = genes.stream().mapToInt(Profile::tamedCells).sum();
-        List<String> tamed = genes.stream()
+        List<String> winsorised = genes.stream()
                 .filter(gene -> gene.tamedCells() > 0)
                 .map(Profile::gene)
                 .toList();
         onGenes(
                 Level.INFO,
                 series,
-                tamed,
-                "Tamed " + Words.count(cells, "wild cell")
+                winsorised,
+                "Winsorised " + Words.count(cells, "outlier")
                         + " (pulled in to 3 robust deviations, which --method paper skips) in %s");
     }
 
     private void onGenes(Level level, String series, List<String> genes, String format) {
         if (!genes.isEmpty()) {
-            lines.add(new Remark(
+            remarks.add(new Remark(
                             level,
                             format.formatted(Words.count(genes.size(), "gene")) + ": " + GeneFinder.list(genes) + ".")
                     .about(series));

@@ -1,0 +1,59 @@
+package org.kmrank.connect;
+
+import java.util.List;
+import java.util.random.RandomGenerator;
+import java.util.stream.IntStream;
+
+/** Operations on a gene's row of values. */
+final class Rows {
+    private Rows() {}
+
+    static double dot(double[] a, double[] b) {
+        double sum = 0;
+        for (int i = 0; i < a.length; i++) {
+            sum += a[i] * b[i];
+        }
+        return sum;
+    }
+
+    /** The samples whose cell is not missing. */
+    static int[] observed(double[] row) {
+        return IntStream.range(0, row.length).filter(s -> !Double.isNaN(row[s])).toArray();
+    }
+
+    static double[] gather(double[] row, int[] samples) {
+        double[] gathered = new double[samples.length];
+        for (int i = 0; i < samples.length; i++) {
+            gathered[i] = row[samples[i]];
+        }
+        return gathered;
+    }
+
+    /** Undoes {@link #gather}, into the row that starts at an offset. */
+    static void scatter(double[] gathered, int[] samples, double[] rows, int offset) {
+        for (int i = 0; i < samples.length; i++) {
+            rows[offset + samples[i]] = gathered[i];
+        }
+    }
+
+    /** Rows of one length, one after the other. */
+    static double[] join(List<double[]> rows) {
+        int width = rows.getFirst().length;
+        double[] joined = new double[rows.size() * width];
+        for (int row = 0; row < rows.size(); row++) {
+            System.arraycopy(rows.get(row), 0, joined, row * width, width);
+        }
+        return joined;
+    }
+
+    /** The numbers from 0 in a random order. */
+    static int[] permutation(int count, RandomGenerator random) {
+        int[] order = new int[count];
+        for (int i = 0; i < count; i++) {
+            int j = random.nextInt(i + 1);
+            order[i] = order[j];
+            order[j] = i;
+        }
+        return order;
+    }
+}
