@@ -19,8 +19,8 @@ import picocli.CommandLine.Spec;
 @Command(
         name = "power",
         description = {
-            "Simulate and rank many data sets, and print how good the rankings are.",
-            "Without options on design or fitting it runs the paper's studies. --genes, --time-points and --replicates take lists."
+            "Simulate and rank many data sets, and print how good the rankings are and how many genes are found.",
+            "Without options on design or fitting it runs the paper's studies. --genes, --time-points, --replicates and --subjects take lists."
         },
         footerHeading = "%nExamples:%n",
         footer = {"  kmrank power --time-points 8,12,24 --replicates 1,2 --sets 20"})

@@ -1,10 +1,13 @@
 package org.kmrank.cli;
 
 import java.nio.file.Path;
+import java.util.LinkedHashMap;
 import java.util.List;
+import java.util.SequencedMap;
 import org.jspecify.annotations.Nullable;
 import org.kmrank.data.InputException;
 import org.kmrank.engine.Seeds;
+import org.kmrank.io.Content;
 import org.kmrank.io.SimulationTables;
 import org.kmrank.simulate.Simulation;
 import picocli.CommandLine.Command;
@@ -16,7 +19,10 @@ import picocli.CommandLine.ParentCommand;
         name = "simulate",
         description = "Print a time course whose regulated genes are known.",
         footerHeading = "%nExamples:%n",
-        footer = {"  kmrank simulate --genes 2000 --times 0:10:160 --truth truth.txt > sim.tsv"})
+        footer = {
+            "  kmrank simulate --genes 2000 --times 0:10:160 --truth truth.txt > sim.tsv",
+            "  kmrank simulate --scenario responses --times 8 --subjects 3 --conditions 2 -o sim"
+        })
 final class SimulateCommand implements Runnable {
     @ParentCommand
     private Kmrank kmrank;
@@ -27,7 +33,10 @@ final class SimulateCommand implements Runnable {
     @Mixin
     private OutputOptions output;
 
-    @Option(names = "--truth", paramLabel = "FILE", description = "Write the regulated genes to this file.")
+    @Option(
+            names = "--truth",
+            paramLabel = "FILE",
+            description = "Write the regulated genes to this file, or with two conditions those that differ.")
     private @Nullable Path truth;
 
     @Option(names = "--seed", paramLabel = "S", description = "Seeds the simulation (default: ${DEFAULT-VALUE}).")
@@ -39,11 +48,17 @@ final class SimulateCommand implements Runnable {
         if (simulations.size() != 1) {
             throw new InputException("simulate takes one design; power takes lists of them.");
         }
-        output.check(kmrank, "simulated.tsv");
-        Simulation.Sample sample = simulations.getFirst().draw(seed);
-        if (truth != null) {
-            OutputOptions.writeFile(kmrank, truth, SimulationTables.geneList(sample.regulatedGenes()));
+        Simulation simulation = simulations.getFirst();
+        Simulation.Sample sample = simulation.draw(seed);
+        SequencedMap<String, Content> files = new LinkedHashMap<>();
+        files.put("simulated.tsv", SimulationTables.courses(sample.courses()));
+        if (simulation.subjects() != null || simulation.treatment() != null) {
+            files.put("samples.tsv", SimulationTables.sheet(sample.courses()));
         }
-        output.write(kmrank, "simulated.tsv", SimulationTables.course(sample.course()));
+        output.check(kmrank, files.keySet().toArray(String[]::new));
+        if (truth != null) {
+            OutputOptions.writeFile(kmrank, truth, SimulationTables.geneList(sample.trueGenes()));
+        }
+        output.write(kmrank, files);
     }
 }

@@ -4,7 +4,7 @@ import java.math.BigDecimal;
 import java.util.List;
 import java.util.Locale;
 import java.util.function.IntFunction;
-import org.kmrank.data.Sampling;
+import org.kmrank.data.Sample;
 import org.kmrank.data.TimeCourse;
 import org.kmrank.simulate.Evaluation;
 import org.kmrank.simulate.PowerStudy;
@@ -13,21 +13,40 @@ import org.kmrank.simulate.PowerStudy;
 public final class SimulationTables {
     private SimulationTables() {}
 
-    /** A time course as kmrank reads it: the times are the headers, and replicates are {@code 10_rep2}. */
+    /** A simulated time course as kmrank reads it. */
     public static Table course(TimeCourse course) {
-        Sampling sampling = course.sampling();
-        Table table = new Table(course.geneCount()).text("gene", course.genes()::get);
-        for (int t = 0, next = 0; t < sampling.timeCount(); t++) {
-            String time =
-                    BigDecimal.valueOf(sampling.time(t)).stripTrailingZeros().toPlainString();
-            for (int replicate = 1; replicate <= sampling.replicates(t); replicate++) {
-                int sample = next++;
-                table.number(
-                        sampling.isReplicated() ? "T" + time + "_rep" + replicate : time,
-                        gene -> course.value(gene, sample));
+        return courses(List.of(course));
+    }
+
+    /** Time courses of the same genes, side by side. A sample without a name is headed by its time. */
+    public static Table courses(List<TimeCourse> courses) {
+        Table table = new Table(courses.getFirst().geneCount())
+                .text("gene", courses.getFirst().genes()::get);
+        for (TimeCourse course : courses) {
+            for (int s = 0; s < course.sampleCount(); s++) {
+                int column = s;
+                table.number(header(course.sampling().samples().get(s)), gene -> course.value(gene, column));
             }
         }
         return table;
+    }
+
+    private static String header(Sample sample) {
+        return sample.name().isEmpty()
+                ? BigDecimal.valueOf(sample.time()).stripTrailingZeros().toPlainString()
+                : sample.name();
+    }
+
+    /** The sample sheet of {@link #courses}. */
+    public static Table sheet(List<TimeCourse> courses) {
+        List<Sample> samples = courses.stream()
+                .flatMap(course -> course.sampling().samples().stream())
+                .toList();
+        return new Table(samples.size())
+                .text("sample", row -> header(samples.get(row)))
+                .number("time", row -> samples.get(row).time())
+                .text("series", row -> samples.get(row).series())
+                .text("subject", row -> samples.get(row).subject());
     }
 
     public static Content geneList(List<String> genes) {
@@ -63,7 +82,11 @@ public final class SimulationTables {
                         "variance_goodness",
                         row -> outcomes.get(row).byVariance().mean())
                 .number("variance_se", row -> outcomes.get(row).byVariance().error());
-        return withHits(table, (row, top) -> outcomes.get(row).hits()[top]);
+        return withHits(table, (row, top) -> outcomes.get(row).hits()[top])
+                .number("found", row -> outcomes.get(row).found().mean())
+                .number("found_se", row -> outcomes.get(row).found().error())
+                .number("false_share", row -> outcomes.get(row).falseShare().mean())
+                .number("false_share_se", row -> outcomes.get(row).falseShare().error());
     }
 
     private interface Hits {

@@ -43,8 +43,8 @@ public final class Ranker {
     /** A time course without genes to set aside, and how to score it. */
     public record Request(TimeCourse course, RankSettings settings) {}
 
-    /** The score of each gene of a request, and the mean dimension of its fits. */
-    public record Answer(double[] scores, double dimension) {}
+    /** The score and p of each gene of a request, and the mean dimension of its fits. */
+    public record Answer(double[] scores, double[] p, double dimension) {}
 
     private final Orchestrator orchestrator;
 
@@ -71,16 +71,16 @@ public final class Ranker {
         requests.forEach(request -> request.settings.check(request.course.sampling()));
         List<Scoring> scorings = fitAll(requests);
         orchestrator.report("scoring", 0, 1);
-        return orchestrator
-                .workers()
-                .map(
-                        scorings,
-                        scoring -> new Answer(
-                                scoring.finish(new Workers(1), () -> {}).score(),
-                                scoring.fits().records().stream()
-                                        .mapToInt(FitRecord::dimension)
-                                        .average()
-                                        .orElseThrow()));
+        return orchestrator.workers().map(scorings, scoring -> {
+            Scores scores = scoring.finish(new Workers(1), () -> {});
+            return new Answer(
+                    scores.score(),
+                    scores.p(),
+                    scoring.fits().records().stream()
+                            .mapToInt(FitRecord::dimension)
+                            .average()
+                            .orElseThrow());
+        });
     }
 
     private List<Scoring> fitAll(List<Request> requests) {

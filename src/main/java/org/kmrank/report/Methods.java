@@ -167,6 +167,10 @@ final class Methods {
     private static String design(Simulation simulation) {
         return "scenario " + name(simulation.scenario()) + ", " + number(simulation.regulated()) + " of "
                 + Words.count(simulation.genes(), "gene") + " regulated"
+                + (simulation.sharedNoise() > 0
+                        ? ", " + percent(simulation.sharedNoise()) + " of the noise shared between genes"
+                        : "")
+                + (simulation.subjects() != null ? ", the same subjects sampled at every time" : "")
                 + (simulation.missing() > 0 ? ", " + percent(simulation.missing()) + " of values missing" : "");
     }
 

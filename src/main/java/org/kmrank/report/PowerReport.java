@@ -32,6 +32,8 @@ public final class PowerReport {
                 .put("goodness", outcome.goodness().mean())
                 .put("se", outcome.goodness().error())
                 .put("byVariance", outcome.byVariance().mean())
-                .put("dimension", outcome.dimension());
+                .put("dimension", outcome.dimension())
+                .put("found", outcome.found().mean())
+                .put("falseShare", outcome.falseShare().mean());
     }
 }

@@ -58,6 +58,18 @@ final class Courses {
         return positions;
     }
 
+    /** A smooth rise or a broad pulse that starts from 0, somewhere in the middle of the series by sample order. */
+    static double[] smoothDeparture(int T, SplittableRandom random) {
+        boolean isPulse = random.nextBoolean();
+        double centre = random.nextDouble(0.3, 0.7);
+        double width = random.nextDouble(0.12, 0.25);
+        double[] curve = IntStream.range(0, T)
+                .mapToDouble(t -> ((double) t / (T - 1) - centre) / width)
+                .map(u -> isPulse ? Math.exp(-u * u / 2) : Math.tanh(u))
+                .toArray();
+        return Arrays.stream(curve).map(value -> value - curve[0]).toArray();
+    }
+
     /** A step, a pulse or a ramp, up or down, somewhere in the middle of the series by sample order. */
     static double[] response(int T, SplittableRandom random) {
         int shape = random.nextInt(3);

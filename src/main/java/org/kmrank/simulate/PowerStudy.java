@@ -10,15 +10,18 @@ import java.util.Objects;
 import java.util.function.IntToDoubleFunction;
 import java.util.stream.Collectors;
 import java.util.stream.IntStream;
+import org.kmrank.data.Experiment;
 import org.kmrank.data.GeneScales;
+import org.kmrank.data.GeneStatus;
 import org.kmrank.data.Heap;
 import org.kmrank.data.InputException;
-import org.kmrank.data.Series;
+import org.kmrank.data.Sample;
 import org.kmrank.data.TimeCourse;
 import org.kmrank.engine.Seeds;
 import org.kmrank.model.Method;
 import org.kmrank.rank.RankSettings;
 import org.kmrank.rank.Ranker;
+import org.kmrank.stats.FalseDiscovery;
 
 /** Ranks many simulated sets of many designs, and says how good the rankings are. */
 public record PowerStudy(List<Arm> arms, int sets, long seed) {
@@ -51,26 +54,60 @@ public record PowerStudy(List<Arm> arms, int sets, long seed) {
      *
      * @param hits the mean number of regulated genes within each of {@link Evaluation#TOP_PERCENTS}
      * @param byVariance the goodness of ranking the same sets by variance
+     * @param found the number of regulated genes that are called; NaN for a method without p
+     * @param falseShare the share of the calls that are of other genes, which is 0 in a set without a call
      */
-    public record Outcome(Arm arm, Estimate goodness, double[] hits, double dimension, Estimate byVariance) {}
+    public record Outcome(
+            Arm arm,
+            Estimate goodness,
+            double[] hits,
+            double dimension,
+            Estimate byVariance,
+            Estimate found,
+            Estimate falseShare) {}
 
-    private record Trial(Evaluation evaluation, double dimension, double byVariance) {}
+    private record Job(Arm arm, DataSet set) {}
 
-    /** A simulated set without the genes that lost too many cells. */
-    private record Usable(TimeCourse course, boolean[] isRegulated, double byVariance) {
-        static Usable of(Simulation.Sample sample) {
-            Series series = Series.screen("", sample.course());
-            int[] rows = series.usableRows();
-            boolean[] isRegulated = new boolean[rows.length];
+    private record Trial(Evaluation evaluation, double dimension, double byVariance, double found, double falseShare) {}
+
+    /**
+     * A simulated set, judged on the genes that kept enough cells in every condition.
+     *
+     * @param rows those genes
+     * @param course the first condition, cut to them
+     * @param truth which of them should be found
+     */
+    private record DataSet(Experiment experiment, int[] rows, TimeCourse course, boolean[] truth) {
+        static DataSet of(Simulation.Sample sample) {
+            Experiment experiment = sample.experiment();
+            int[] rows = IntStream.range(0, experiment.genes().size())
+                    .filter(row -> experiment.series().stream()
+                            .allMatch(series -> series.statuses().get(row) == GeneStatus.OK))
+                    .toArray();
+            boolean[] truth = new boolean[rows.length];
             for (int i = 0; i < rows.length; i++) {
-                isRegulated[i] = sample.isRegulated()[rows[i]];
+                truth[i] = sample.truth()[rows[i]];
             }
-            TimeCourse course = series.usable();
-            return new Usable(
-                    course,
-                    isRegulated,
-                    Evaluation.of(GeneScales.of(course).deviation(), isRegulated)
-                            .goodness());
+            TimeCourse course = sample.course();
+            return new DataSet(
+                    experiment, rows, rows.length == course.geneCount() ? course : course.select(rows), truth);
+        }
+
+        /** Takes an answer for each of the rows. */
+        Trial judge(Ranker.Answer answer) {
+            double[] q = FalseDiscovery.q(answer.p());
+            int[] called = IntStream.range(0, q.length)
+                    .filter(i -> q[i] < FalseDiscovery.CALLED)
+                    .toArray();
+            double found = Arrays.stream(q).allMatch(Double::isNaN)
+                    ? Double.NaN
+                    : Arrays.stream(called).filter(i -> truth[i]).count();
+            return new Trial(
+                    Evaluation.of(answer.scores(), truth),
+                    answer.dimension(),
+                    Evaluation.of(GeneScales.of(course).deviation(), truth).goodness(),
+                    found,
+                    (called.length - found) / Math.max(1, called.length));
         }
     }
 
@@ -79,7 +116,10 @@ public record PowerStudy(List<Arm> arms, int sets, long seed) {
             throw new InputException(
                     "--sets must be from 2, which a standard error needs, to 100000, not " + sets + ".");
         }
-        arms.forEach(arm -> arm.settings.check(arm.simulation.sampling()));
+        if (arms.stream().anyMatch(arm -> arm.simulation.treatment() != null)) {
+            throw new InputException("power ranks one condition, so takes no --conditions 2.");
+        }
+        arms.forEach(arm -> arm.settings.check(arm.simulation.conditions().getFirst()));
     }
 
     /** The studies of Bremer and Doerge (2009), with the default method beside the first. */
@@ -139,16 +179,18 @@ public record PowerStudy(List<Arm> arms, int sets, long seed) {
                         .sum();
     }
 
-    /** All sets of all arms with the same times go to the back end as one batch, as far as memory allows. */
+    /** All sets of all arms with the same samples go to the back end as one batch, as far as memory allows. */
     public List<Outcome> run(Ranker ranker) {
         IdentityHashMap<Arm, List<Trial>> trials = new IdentityHashMap<>();
-        Map<List<Double>, List<Arm>> byTimes = arms.stream()
-                .collect(Collectors.groupingBy(PowerStudy::sampleTimes, LinkedHashMap::new, Collectors.toList()));
-        for (List<Arm> group : byTimes.values()) {
+        Map<List<Sample>, List<Arm>> bySamples = arms.stream()
+                .collect(Collectors.groupingBy(PowerStudy::samples, LinkedHashMap::new, Collectors.toList()));
+        for (List<Arm> group : bySamples.values()) {
             long cells = group.stream()
                     .map(Arm::simulation)
                     .distinct()
-                    .mapToLong(each -> (long) each.genes() * each.sampling().sampleCount())
+                    .mapToLong(each -> (long) each.genes()
+                            * each.sampling().sampleCount()
+                            * each.conditions().size())
                     .sum();
             int setsOfABatch = Math.clamp(Heap.BATCH.doubles() / cells, 1, sets);
             for (int first = 0; first < sets; first += setsOfABatch) {
@@ -165,33 +207,33 @@ public record PowerStudy(List<Arm> arms, int sets, long seed) {
                 .toList();
     }
 
-    private static List<Double> sampleTimes(Arm arm) {
-        var sampling = arm.simulation.sampling();
-        return IntStream.range(0, sampling.sampleCount())
-                .mapToObj(sample -> sampling.time(sampling.timeIndex(sample)))
-                .toList();
+    private static List<Sample> samples(Arm arm) {
+        return arm.simulation.conditions().getFirst().samples();
     }
 
     private void runBatch(Ranker ranker, List<Arm> group, int[] setIndices, IdentityHashMap<Arm, List<Trial>> trials) {
-        IdentityHashMap<Simulation, List<Usable>> drawn = new IdentityHashMap<>();
-        List<Ranker.Request> requests = new ArrayList<>();
+        IdentityHashMap<Simulation, List<DataSet>> drawn = new IdentityHashMap<>();
+        List<Job> jobs = new ArrayList<>();
         for (Arm arm : group) {
             drawn.computeIfAbsent(
                             arm.simulation,
                             simulation -> Arrays.stream(setIndices)
-                                    .mapToObj(set -> Usable.of(simulation.draw(Seeds.derive(seed, set))))
+                                    .mapToObj(set -> DataSet.of(simulation.draw(Seeds.derive(seed, set))))
                                     .toList())
-                    .forEach(set -> requests.add(new Ranker.Request(set.course, arm.settings)));
+                    .forEach(set -> jobs.add(new Job(arm, set)));
         }
-        var answers = ranker.scoreAll(requests).iterator();
-        for (Arm arm : group) {
-            for (Usable set : Objects.requireNonNull(drawn.get(arm.simulation))) {
-                Ranker.Answer answer = answers.next();
-                trials.computeIfAbsent(arm, _ -> new ArrayList<>())
-                        .add(new Trial(
-                                Evaluation.of(answer.scores(), set.isRegulated), answer.dimension(), set.byVariance));
-            }
+        List<Ranker.Answer> answers = analyse(ranker, jobs);
+        for (int i = 0; i < jobs.size(); i++) {
+            trials.computeIfAbsent(jobs.get(i).arm, _ -> new ArrayList<>())
+                    .add(jobs.get(i).set.judge(answers.get(i)));
         }
+    }
+
+    /** The jobs of a batch have the same samples, and so the same conditions. */
+    private static List<Ranker.Answer> analyse(Ranker ranker, List<Job> jobs) {
+        return ranker.scoreAll(jobs.stream()
+                .map(job -> new Ranker.Request(job.set.course, job.arm.settings))
+                .toList());
     }
 
     private Outcome summarise(Arm arm, List<Trial> trials) {
@@ -204,6 +246,8 @@ public record PowerStudy(List<Arm> arms, int sets, long seed) {
                                 .mean)
                         .toArray(),
                 Estimate.of(sets, set -> trials.get(set).dimension).mean,
-                Estimate.of(sets, set -> trials.get(set).byVariance));
+                Estimate.of(sets, set -> trials.get(set).byVariance),
+                Estimate.of(sets, set -> trials.get(set).found),
+                Estimate.of(sets, set -> trials.get(set).falseShare));
     }
 }

@@ -12,6 +12,8 @@ public enum Scenario {
     RESPONSES(0, 0, 0, 0.15, 0.6);
 
     private static final int FEW = 20;
+    /** Among real cultures that were grown alike, three patterns hold this much of the variance and more. */
+    private static final double SHARED_NOISE = 0.5;
 
     final int regulators;
     final int fewestOfAGene;
@@ -27,6 +29,11 @@ public enum Scenario {
         this.mostOfAGene = mostOfAGene;
         this.lowestShare = lowestShare;
         this.highestShare = highestShare;
+    }
+
+    /** The share of the noise that genes have in common, unless the user says. The paper's noise is independent. */
+    public double usualSharedNoise() {
+        return this == PAPER ? 0 : SHARED_NOISE;
     }
 
     /** How many of so many genes are regulated, unless the user says. */

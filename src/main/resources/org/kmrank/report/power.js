@@ -67,6 +67,8 @@ function resultsTable(outcomes) {
         column(name, label, typeof outcomes[0][name] === "string" ? { isText: true } : { show: whole })),
       column("dimension", "Mean dimension"),
       column("goodness", "Goodness", fixed), column("se", "Standard error", fixed), column("byVariance", "By variance", fixed),
+      ...[["found", "Found at q < 0.05"], ["falseShare", "False share"]].map(([name, label]) =>
+        ({ label, value: (row) => Number(outcomes[row][name]), descends: true })),
     ],
   });
 }

@@ -244,6 +244,11 @@ class CommandsTest {
             rank @flat.csv | no usable gene
             simulate --genes 5 --regulated 6 | --regulated
             simulate --genes 2000000000 | memory
+            simulate --shared-noise 1 | --shared-noise
+            simulate --subjects 2 --replicates 2 | either
+            simulate --subject-course 1 | need --subjects
+            simulate --differing 3 | need --conditions 2
+            simulate --conditions 2 --differing 1001 | --differing
             power --sets 1 | --sets
             """)
     void badInputGetsOneSentence(String commandLine, String cause) throws IOException {

@@ -19,6 +19,39 @@ import org.kmrank.rank.Ranker;
 
 class PowerStudyTest {
     @Test
+    void theCallsAreThoseOfRankingEachSetAlone() {
+        Ranker ranker = new Ranker(new CpuBackend(new Workers(2)), new Workers(2), Monitor.NONE);
+        Simulation simulation = Simulation.of(Scenario.RESPONSES, 200, 30);
+        RankSettings settings = RankSettings.builder().partitionings(1).build();
+        RankSettings paper = RankSettings.builder().method(Method.PAPER).build();
+        double found = 0;
+        double falseShare = 0;
+        for (int set = 0; set < 2; set++) {
+            Simulation.Sample sample = simulation.draw(Seeds.derive(7, set));
+            List<String> called = ranker.rank(sample.experiment(), settings).genes().stream()
+                    .filter(gene -> gene.q() < 0.05)
+                    .map(GeneScore::gene)
+                    .toList();
+            double hits = called.stream().filter(sample.trueGenes()::contains).count();
+            found += hits / 2;
+            falseShare += (called.size() - hits) / Math.max(1, called.size()) / 2;
+        }
+
+        List<PowerStudy.Outcome> outcomes = new PowerStudy(
+                        List.of(
+                                new PowerStudy.Arm("a", simulation, settings),
+                                new PowerStudy.Arm("a", simulation, paper)),
+                        2,
+                        7)
+                .run(ranker);
+
+        assertThat(outcomes.getFirst().found().mean()).isPositive().isEqualTo(found);
+        assertThat(outcomes.getFirst().falseShare().mean()).isCloseTo(falseShare, within(1e-12));
+        assertThat(outcomes.getLast().found().mean()).isNaN();
+        assertThat(outcomes.getLast().falseShare().mean()).isNaN();
+    }
+
+    @Test
     void oneBatchGivesWhatRankingEachSetAloneGives() {
         Ranker ranker = new Ranker(new CpuBackend(new Workers(2)), new Workers(2), Monitor.NONE);
         List<PowerStudy.Arm> arms = List.of(
