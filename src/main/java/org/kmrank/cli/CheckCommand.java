@@ -1,20 +1,28 @@
 package org.kmrank.cli;
 
 import java.nio.charset.StandardCharsets;
+import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.List;
-import org.kmrank.api.Experiments;
+import org.jspecify.annotations.Nullable;
 import org.kmrank.data.Experiment;
+import org.kmrank.io.DesignTable;
+import org.kmrank.io.design.ExperimentReader;
 import org.kmrank.prepare.SeriesSummary;
 import picocli.CommandLine.Command;
 import picocli.CommandLine.Mixin;
+import picocli.CommandLine.Option;
 import picocli.CommandLine.ParentCommand;
 
 @Command(
         name = "check",
         description = "Say how a file is read and what would be set aside, and fit nothing.",
         footerHeading = "%nExamples:%n",
-        footer = {"  kmrank check counts.tsv", "  kmrank check counts.tsv --columns '^wt' --times 0:10:160"})
+        footer = {
+            "  kmrank check counts.tsv",
+            "  kmrank check counts.tsv --write-sheet samples.tsv",
+            "  kmrank check counts.tsv --columns '^wt' --times 0:10:160"
+        })
 final class CheckCommand implements Runnable {
     @ParentCommand
     private Kmrank kmrank;
@@ -25,9 +33,21 @@ final class CheckCommand implements Runnable {
     @Mixin
     private ThreadOptions threads;
 
+    @Option(
+            names = "--write-sheet",
+            paramLabel = "SHEET",
+            description =
+                    "Write the design as far as it was understood, even if it is refused, as a sheet for --samples.")
+    private @Nullable Path sheet;
+
     @Override
     public void run() {
-        Experiment experiment = Experiments.read(input.settings(), threads.workers());
+        input.protect(kmrank);
+        Experiment experiment = ExperimentReader.read(input.settings(), threads.workers(), design -> {
+            if (sheet != null) {
+                OutputOptions.writeFile(kmrank, sheet, DesignTable.of(design));
+            }
+        });
         List<String> lines = new ArrayList<>(experiment.summary());
         experiment.series().forEach(series -> lines.addAll(SeriesSummary.details(series)));
         OutputOptions.print(

@@ -1,7 +1,9 @@
 package org.kmrank.cli;
 
 import java.nio.file.Path;
+import java.util.Objects;
 import java.util.function.Consumer;
+import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 import org.kmrank.api.Experiments;
 import org.kmrank.data.Experiment;
@@ -49,21 +51,46 @@ final class InputOptions {
     private @Nullable String seriesColumn;
 
     @Option(
+            names = "--subject-column",
+            paramLabel = "NAME",
+            description = "The sheet's column of donors, animals or cultures that were sampled repeatedly, or none.")
+    private @Nullable String subjectColumn;
+
+    @Option(
+            names = "--batch-column",
+            paramLabel = "NAME",
+            description = "The sheet's column of batches; several joined by commas, or none.")
+    private @Nullable String batchColumn;
+
+    @Option(
             names = "--transform",
             paramLabel = "auto|none|log2|counts",
             description = "What to do to the values first (default: auto, which goes by the values).")
     private Transform transform = Transform.AUTO;
 
     InputSettings settings() {
-        if (sheet == null && (timeColumn != null || seriesColumn != null)) {
-            throw new InputException("--time-column and --series-column name columns of a sheet, so need --samples.");
+        if (sheet == null
+                && Stream.of(timeColumn, seriesColumn, subjectColumn, batchColumn)
+                        .anyMatch(Objects::nonNull)) {
+            throw new InputException(
+                    "--time-column, --series-column, --subject-column and --batch-column name columns of a sheet, so need --samples.");
         }
         return new InputSettings(
                 file,
                 columns,
                 times,
-                sheet == null ? null : new InputSettings.Sheet(sheet, timeColumn, seriesColumn),
+                sheet == null
+                        ? null
+                        : new InputSettings.Sheet(sheet, timeColumn, seriesColumn, subjectColumn, batchColumn),
                 transform);
+    }
+
+    /** Keeps results from overwriting the inputs. */
+    void protect(Kmrank kmrank) {
+        kmrank.protect(file);
+        if (sheet != null) {
+            kmrank.protect(sheet);
+        }
     }
 
     /** Reads the input, tells the user how, and keeps results from overwriting it. */
@@ -73,10 +100,7 @@ final class InputOptions {
 
     /** The same, with a check that comes before any note, so that a refusal is all that the user sees. */
     Experiment read(Kmrank kmrank, Consumer<Experiment> check) {
-        kmrank.protect(file);
-        if (sheet != null) {
-            kmrank.protect(sheet);
-        }
+        protect(kmrank);
         Experiment experiment = Experiments.read(settings(), ThreadOptions.workersOf(command));
         check.accept(experiment);
         kmrank.startup().expectAnalysing(experiment);

@@ -17,11 +17,17 @@ public record InputSettings(
         @Nullable String times,
         @Nullable Sheet sheet,
         Transform transform) {
-    /** A sample sheet, and the names of its columns where they can't be told. */
+    /** A sample sheet, and the names of its columns where they can't be told: several joined by commas, or {@code none}. */
     public record Sheet(
             Path file,
             @Nullable String timeColumn,
-            @Nullable String seriesColumn) {}
+            @Nullable String seriesColumn,
+            @Nullable String subjectColumn,
+            @Nullable String batchColumn) {
+        public Sheet(Path file, @Nullable String timeColumn, @Nullable String seriesColumn) {
+            this(file, timeColumn, seriesColumn, null, null);
+        }
+    }
 
     public static InputSettings of(Path file) {
         return new InputSettings(file, null, null, null, Transform.AUTO);

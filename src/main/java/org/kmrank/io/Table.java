@@ -32,6 +32,15 @@ public final class Table implements Content {
         return add(name, (line, row) -> append(line, cell.applyAsDouble(row)));
     }
 
+    /** The same with an empty cell for NaN, in a table that is to be filled in. */
+    Table numberOrEmpty(String name, IntToDoubleFunction cell) {
+        return add(name, (line, row) -> {
+            if (!Double.isNaN(cell.applyAsDouble(row))) {
+                append(line, cell.applyAsDouble(row));
+            }
+        });
+    }
+
     public Table integer(String name, IntToLongFunction cell) {
         return add(name, (line, row) -> line.append(cell.applyAsLong(row)));
     }

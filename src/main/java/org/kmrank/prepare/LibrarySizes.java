@@ -32,14 +32,11 @@ final class LibrarySizes {
     static Libraries of(RawTable table, Tasks tasks) {
         TimeCourse counts = table.course();
         double[] totals = new double[counts.sampleCount()];
-        boolean areWhole = true;
-        for (int gene = 0; gene < counts.geneCount(); gene++) {
-            areWhole &= tally(counts, gene, totals);
-        }
+        boolean arePerMillion = arePerMillion(counts, totals);
         double usual = usual(totals, IntStream.range(0, totals.length).toArray());
         double[] sizes = new double[totals.length];
         Arrays.fill(sizes, Double.NaN);
-        Libraries libraries = new Libraries(sizes, !areWhole && usual < LARGEST_PER_MILLION_TOTAL);
+        Libraries libraries = new Libraries(sizes, arePerMillion);
         // A library is judged within its series, as a whole series may be shallow.
         int[] good = table.seriesNames().stream()
                 .map(table::columnsOf)
@@ -58,6 +55,18 @@ final class LibrarySizes {
             sizes[good[i]] = hasRatios ? ratios[i] : totals[good[i]] / usual;
         }
         return libraries;
+    }
+
+    static boolean arePerMillion(TimeCourse counts) {
+        return arePerMillion(counts, new double[counts.sampleCount()]);
+    }
+
+    private static boolean arePerMillion(TimeCourse counts, double[] totals) {
+        boolean areWhole = true;
+        for (int gene = 0; gene < counts.geneCount(); gene++) {
+            areWhole &= tally(counts, gene, totals);
+        }
+        return !areWhole && usual(totals, IntStream.range(0, totals.length).toArray()) < LARGEST_PER_MILLION_TOTAL;
     }
 
     private static double usual(double[] totals, int[] samples) {

@@ -2,11 +2,14 @@ package org.kmrank.prepare;
 
 import java.util.ArrayList;
 import java.util.List;
+import java.util.stream.Collectors;
 import java.util.stream.IntStream;
+import java.util.stream.Stream;
 import org.kmrank.data.Experiment;
 import org.kmrank.data.InputException;
 import org.kmrank.data.Libraries;
 import org.kmrank.data.Remark;
+import org.kmrank.data.Sample;
 import org.kmrank.data.Series;
 import org.kmrank.data.Tasks;
 import org.kmrank.data.TimeCourse;
@@ -17,6 +20,9 @@ import org.kmrank.text.Words;
 public final class Preparation {
     /** Samples of unnormalised intensities or counts differ by more; replicates of normalised ones by far less. */
     private static final double NOTABLE_LEVEL_RATIO = 2;
+
+    private static final String AS_THE_SHEET_SAYS =
+            "the sheet gives them one time and one subject, library or replicate";
 
     private final Tasks tasks;
     private final List<Series> series = new ArrayList<>();
@@ -51,15 +57,22 @@ public final class Preparation {
         return preparation.finish(isOnOneScale);
     }
 
-    private void add(RawTable table, Transform transform) {
-        Libraries libraries = Libraries.equal(table.columns().size());
-        String words = "none";
-        if (transform == Transform.LOG2) {
-            checkLevels(table.course());
-            words = "log2" + takeLogs(table.course());
-        } else if (transform == Transform.COUNTS) {
+    private void add(RawTable raw, Transform transform) {
+        RawTable table = merge(raw, TechnicalReplicates.identical(raw), false, "they are identical");
+        Libraries libraries;
+        String words;
+        if (transform == Transform.COUNTS) {
+            table = mergeCounts(table);
             libraries = normalise(table);
             words = "counts (library size normalised, then log2)";
+        } else {
+            if (transform == Transform.LOG2) {
+                checkLevels(table.course());
+            }
+            words = transform == Transform.LOG2 ? "log2" + takeLogs(table.course()) : "none";
+            table = merge(table, TechnicalReplicates.declared(table), false, AS_THE_SHEET_SAYS);
+            table = merge(table, TechnicalReplicates.nearlyIdentical(table), false, "they are nearly identical");
+            libraries = Libraries.equal(table.columns().size());
         }
         for (String name : table.seriesNames()) {
             try {
@@ -73,6 +86,35 @@ public final class Preparation {
             descriptions.add(SeriesSummary.of(series.getLast(), words));
             SeriesSummary.onRounding(series.getLast()).ifPresent(remarks::add);
         }
+    }
+
+    private RawTable mergeCounts(RawTable counts) {
+        if (!counts.course().sampling().isReplicated()) {
+            return counts;
+        }
+        boolean areReads = !LibrarySizes.arePerMillion(counts.course());
+        RawTable table = merge(counts, TechnicalReplicates.declared(counts), areReads, AS_THE_SHEET_SAYS);
+        return areReads
+                ? merge(
+                        table,
+                        TechnicalReplicates.withinCountingError(table),
+                        true,
+                        "they differ by no more than counting error")
+                : merge(table, TechnicalReplicates.nearlyIdentical(table), false, "they are nearly identical");
+    }
+
+    private RawTable merge(RawTable table, List<TechnicalReplicates.Pair> pairs, boolean isSummed, String reason) {
+        if (pairs.isEmpty()) {
+            return table;
+        }
+        List<int[]> sets = table.linked(pairs);
+        List<String> names = sets.stream()
+                .filter(set -> set.length > 1)
+                .map(set -> table.joined(set, Sample::name))
+                .toList();
+        remarks.add(Remark.warning("technical replicates were " + (isSummed ? "summed" : "averaged") + ", as " + reason
+                + ": " + Words.list(names) + "."));
+        return table.merged(sets, isSummed);
     }
 
     private void checkLevels(TimeCourse intensities) {
@@ -129,7 +171,14 @@ public final class Preparation {
 
     private Experiment finish(boolean isOnOneScale) {
         if (series.isEmpty()) {
-            throw failures.getFirst();
+            // A merger of replicates may be the cause.
+            Stream<String> warnings = remarks.stream()
+                    .filter(remark -> remark.level() == Remark.Level.WARNING)
+                    .map(Remark::sentence);
+            throw new InputException(
+                    Stream.concat(Stream.of(failures.getFirst().getMessage()), warnings)
+                            .collect(Collectors.joining(" ")),
+                    failures.getFirst());
         }
         descriptions.addAll(remarks);
         return new Experiment(series, descriptions, isOnOneScale);

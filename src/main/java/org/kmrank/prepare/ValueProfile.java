@@ -33,7 +33,7 @@ record ValueProfile(
 
     /** No logarithm of an expression level is higher. */
     private static final double HIGHEST_LOG = 40;
-    /** Values that are all this large are whole for want of digits. */
+    /** Values that are mostly this large are whole for want of digits. */
     private static final double LOWEST_COUNT_LIMIT = 1e6;
 
     private static final double FEW_NEGATIVE = 0.05;
@@ -155,7 +155,7 @@ record ValueProfile(
         if (!(negative < FEW_NEGATIVE)) {
             return Transform.NONE;
         }
-        boolean canBeCounts = negative == 0 && low < LOWEST_COUNT_LIMIT;
+        boolean canBeCounts = negative == 0 && median < LOWEST_COUNT_LIMIT;
         if (canBeCounts && whole == 1) {
             return Transform.COUNTS;
         }

@@ -197,7 +197,7 @@ class FormsTest {
         Experiment experiment = read(HEADER
                 + Stream.of("a", "a", "a.dup2", "", "a").reduce("", (rows, id) -> rows + id + "\t-1.5\t2\t3\t4\t5\n"));
         assertThat(experiment.genes()).containsExactly("a", "a.dup3", "a.dup2", "line_5", "a.dup4");
-        assertThatSummary(experiment).containsPattern("Warning: 1 id repeated.*: a\\.");
+        assertThatSummary(experiment).containsPattern("Warning: 1 id repeated.*: a \\(lines 2, 3, 6\\)");
     }
 
     @Test

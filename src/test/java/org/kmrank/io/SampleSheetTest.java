@@ -85,7 +85,8 @@ class SampleSheetTest {
         assertThatRefusal(() -> read(twoFactors)).contains("--series-column", "'strain', 'diet'");
         assertThat(design(read(twoFactors, null, "strain"))).isEqualTo(DESIGN);
         assertThat(design(read(twoFactors, null, "none"))).isEqualTo("0 0 5 5 10 10 20 30");
-        assertThatRefusal(() -> read(twoFactors, null, "strain,diet")).contains("the longest series has 3");
+        assertThatRefusal(() -> read(twoFactors.replace("0,r2", "2,r2"), null, "strain,diet"))
+                .contains("the longest series has 3", "b-1");
     }
 
     @Test
@@ -107,7 +108,7 @@ class SampleSheetTest {
         assertThatSummary(read(SHEET + "lost,wt,40,r1\n")).contains("the table lacks: lost.");
         Experiment shorter = read(SHEET.replace("B.4,mut,30,r1\n", ""));
         assertThat(design(shorter)).isEqualTo("wt: 0 5 10 20");
-        assertThatSummary(shorter).contains("does not list them: B.4.", "needs 4: b-1, b 2, 7th.");
+        assertThatSummary(shorter).contains("does not list them: B.4.", "3 with replicates: b-1, b 2, 7th.");
     }
 
     @Test

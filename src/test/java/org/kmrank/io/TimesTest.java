@@ -93,6 +93,13 @@ class TimesTest {
             ZT0_M ZT4_M ZT8_M ZT12_M ZT0_F ZT4_F ZT8_F ZT12_F       | F: 0 4 8 12 / M: 0 4 8 12
             exp1_0 exp1_2 exp1_4 exp1_6 exp2_0 exp2_2 exp2_4 exp2_6 | exp1: 0 2 4 6 / exp2: 0 2 4 6
             0h_25 1h_25 2h_25 3h_25 0h_37 1h_37 2h_37 3h_37         | 25: 0 1 2 3 / 37: 0 1 2 3
+            wt_0_1 wt_0_2 wt_0_3 wt_6_1 wt_6_2 wt_6_3 wt_24_1 wt_24_2 wt_24_3 | 0 0 0 6 6 6 24 24 24
+            sham_0h_1 sham_0h_2 cut_2h_1 cut_2h_2 cut_7h_1 cut_7h_2 | cut: 0 0 2 2 7 7
+            ctl_0 a_2 a_4 a_8 b_2 b_4 b_8                           | a: 0 2 4 8 / b: 0 2 4 8
+            A0 A2 A4 A8 B0 B2 B4 B6                                 | A: 0 2 4 8 / B: 0 2 4 6
+            0h .5h 1h 2h                                            | 0 0.5 1 2
+            00h 02h 05h 10h                                         | 0 2 5 10
+            Peptides~0h Peptides~1h Peptides~2h Peptides~4h iBAQ~0h iBAQ~1h iBAQ~2h iBAQ~4h | 0 1 2 4
             """)
     void headersGiveTimesAndSeries(String headers, String design) {
         assertThat(design(read(headers))).isEqualTo(design);
@@ -123,10 +130,26 @@ class TimesTest {
                 "0 30min 2 4h",
                 "1w 2w 1m 3m",
                 "X0 X0.1 X1 X2 X3",
+                "E10.5 E12.5 E14.5 E18.5 P1 P7",
+                "E12_a_1 E12_a_2 E14_a_1 E14_a_2 E16_a_1 E16_a_2 P3_a_1 P3_a_2",
+                "E10 E12 E14 E16 P0 P4 P8 P12",
+                "N1 N2 N3 D1 D2 D3 D4",
+                "C1 C2 C3 T1 T2 T3 T4",
+                "0d 025d 1d 2d 4d",
+                "wt_23 wt_26 wt_33 wt_51",
+                "wt_2 wt_4 wt_10 wt_18 ko_6 ko_8 ko_12 ko_20",
+                "leaf_20C leaf_25C leaf_30C leaf_35C",
+                "seed sprout~day~2 sprout~day~5 rosette flower",
                 "a0_0 a0_5 a0_10 a0_20 a5_0 a10_0 a20_0"
             })
     void doubtfulHeadersAskForTimes(String headers) {
-        assertThatRefusal(() -> read(headers)).contains("line 1", "--times");
+        assertThatRefusal(() -> read(headers)).contains("line 1", "--times", "--write-sheet");
+    }
+
+    @Test
+    void oneSampleInTwoMeasuresIsNoTwoSeries() {
+        String headers = "tpm_0h tpm_1h tpm_2h tpm_4h count_0h count_1h count_2h count_4h";
+        assertThatRefusal(() -> read(headers)).contains("count, tpm", "--columns");
     }
 
     @Test
@@ -139,7 +162,8 @@ class TimesTest {
     void straysAndShortSeriesAreNamedAndLeftOut() {
         Experiment experiment = read("cln3-1 cln3-2 pool wt_0 wt_5 wt_10 wt_15 mut_0 mut_5");
         assertThat(design(experiment)).isEqualTo("wt: 0 5 10 15");
-        assertThatSummary(experiment).contains("no time course: cln3-1, cln3-2, pool.", "needs 4: mut_0, mut_5.");
+        assertThatSummary(experiment)
+                .contains("no time course: cln3-1, cln3-2, pool.", "3 with replicates: mut_0, mut_5.");
     }
 
     @Test

@@ -3,6 +3,7 @@ package org.kmrank.io.design;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.SortedMap;
+import java.util.function.Consumer;
 import org.kmrank.data.Experiment;
 import org.kmrank.data.InputException;
 import org.kmrank.data.Remark;
@@ -15,6 +16,7 @@ import org.kmrank.io.table.GeneRows;
 import org.kmrank.io.table.Header;
 import org.kmrank.io.table.ReadAhead;
 import org.kmrank.io.table.Rows;
+import org.kmrank.io.table.SampleColumn;
 import org.kmrank.io.table.TableFile;
 import org.kmrank.prepare.Preparation;
 import org.kmrank.prepare.RawTable;
@@ -29,20 +31,33 @@ public final class ExperimentReader {
     }
 
     public static Experiment read(InputSettings settings, Workers workers) {
+        return read(settings, workers, _ -> {});
+    }
+
+    /** The same, showing the design as far as it is understood before it is used or refused. */
+    public static Experiment read(InputSettings settings, Workers workers, Consumer<List<Placement>> watcher) {
         return TableFile.read(settings.file(), rows -> {
             Header header = Header.read(rows);
             if (workers.threads() == 1) {
-                return read(rows, header, rows::forEachRemaining, settings, Tasks.IN_TURN);
+                return read(rows, header, rows::forEachRemaining, settings, Tasks.IN_TURN, watcher);
             }
             try (ReadAhead rest = new ReadAhead(rows)) {
-                return read(rows, header, rest::forEach, settings, workers);
+                return read(rows, header, rest::forEach, settings, workers, watcher);
             }
         });
     }
 
-    private static Experiment read(Rows rows, Header header, GeneRows.Rest rest, InputSettings settings, Tasks tasks) {
+    private static Experiment read(
+            Rows rows,
+            Header header,
+            GeneRows.Rest rest,
+            InputSettings settings,
+            Tasks tasks,
+            Consumer<List<Placement>> watcher) {
         Columns columns = Columns.of(header, rows);
-        Design design = Design.of(rows, header, columns, settings);
+        Draft draft = draft(rows, header, columns, settings);
+        watcher.accept(draft.placements());
+        Design design = Design.of(draft, rows);
         SortedMap<Integer, RawTable.Column> used = design.columns();
         GeneRows genes = GeneRows.read(
                 rows,
@@ -68,13 +83,31 @@ public final class ExperimentReader {
                         + (used.size() == columns.samples().size()
                                 ? ""
                                 : " of " + columns.samples().size()) + " samples, "
-                        + design.series().size() + " series; times from " + design.source() + "."));
+                        + design.series().size() + " series; times from " + draft.source() + "."));
         remarks.addAll(prepared.remarks());
         remarks.addAll(onLayout(header, columns));
-        remarks.addAll(design.notes());
+        remarks.addAll(design.remarks());
         remarks.addAll(genes.notes());
         remarks.addAll(ids.notes());
         return new Experiment(prepared.series(), remarks, prepared.isOnOneScale());
+    }
+
+    private static Draft draft(Rows rows, Header header, Columns columns, InputSettings settings) {
+        List<SampleColumn> samples = columns.select(rows, settings.columns());
+        String times = settings.times();
+        InputSettings.Sheet sheet = settings.sheet();
+        if (times != null && sheet != null) {
+            throw new InputException("--times and --samples both give the times; use one of them.");
+        }
+        HeaderDesign headers = new HeaderDesign(rows, header, samples);
+        try {
+            Draft draft = sheet != null
+                    ? SampleSheet.join(sheet, samples, columns.samples())
+                    : times != null ? headers.withTimes(TimeList.parse(times)) : headers.read();
+            return draft.withBaselineShared();
+        } catch (InputException refusal) {
+            return Draft.unknown(samples, refusal);
+        }
     }
 
     private static List<Remark> onLayout(Header header, Columns columns) {

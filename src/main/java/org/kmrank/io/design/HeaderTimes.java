@@ -12,6 +12,7 @@ import java.util.List;
 import java.util.Map;
 import java.util.Set;
 import java.util.TreeMap;
+import java.util.function.BinaryOperator;
 import java.util.regex.Pattern;
 import java.util.stream.Collectors;
 import java.util.stream.IntStream;
@@ -76,6 +77,7 @@ record HeaderTimes(
                 convert(choices, new Renaming(Verdict.FRACTIONS, 0));
             }
             checkCommas();
+            checkPadding(choices);
             checkDates();
             return new HeaderTimes(times, series, unit, notes, doubt);
         }
@@ -84,27 +86,39 @@ record HeaderTimes(
             Renaming renaming = Renaming.of(choices);
             Map<String, List<Choice>> groups =
                     choices.stream().collect(Collectors.groupingBy(Choice::key, TreeMap::new, Collectors.toList()));
-            List<List<Choice>> timed = new ArrayList<>();
+            groups.values().forEach(group -> convert(group, renaming));
+            List<List<Choice>> timed = new ArrayList<>(groups.values().stream()
+                    .filter(group -> !isUncertainty(group.getFirst().key(), groups.keySet()))
+                    .filter(group -> TimeFigures.areTimes(group, distinctTimes(group)))
+                    .toList());
+            // A group with one time can only be a baseline.
+            double start = timed.stream()
+                    .flatMap(List::stream)
+                    .mapToDouble(this::timeOf)
+                    .min()
+                    .orElse(0);
+            timed.removeIf(group -> distinctTimes(group).size() == 1
+                    && (timeOf(group.getFirst()) > start
+                            || (start != 0 && !group.getFirst().figure().isMarked())));
+            if (areTags(timed)) {
+                timed.clear();
+            }
             int numbered = 0;
             for (List<Choice> group : groups.values()) {
-                convert(group, renaming);
-                List<Double> distinct = distinctTimes(group);
-                if (isUncertainty(group.getFirst().key(), groups.keySet())) {
-                    group.forEach(choice -> times[choice.sample()] = Double.NaN);
-                } else if (TimeFigures.areTimes(group, distinct)
-                        && (distinct.size() > 1
-                                || (groups.size() == 1
-                                        && group.getFirst().figure().isMarked()))) {
-                    timed.add(group);
-                } else {
-                    numbered += distinct.size() >= Series.MIN_TIMES ? group.size() : 0;
+                if (!timed.contains(group)) {
+                    boolean isUncertainty = isUncertainty(group.getFirst().key(), groups.keySet());
+                    numbered += !isUncertainty && distinctTimes(group).size() >= Series.MIN_TIMES ? group.size() : 0;
                     group.forEach(choice -> times[choice.sample()] = Double.NaN);
                 }
             }
             name(timed);
-            if (timed.stream().mapToInt(List::size).sum() <= numbered) {
-                doubt = "headers such as " + Words.quote(names.get(firstUntimed()))
-                        + " give no times, as accessions and sample numbers are never taken for them";
+            int timedCount = timed.stream().mapToInt(List::size).sum();
+            boolean hasCourse =
+                    timed.stream().anyMatch(group -> distinctTimes(group).size() >= Series.MIN_REPLICATED_TIMES);
+            if (timedCount <= numbered || (!hasCourse && 2 * timedCount < names.size())) {
+                doubt = "the headers " + Words.list(untimed())
+                        + " give no times, as a number needs a unit, a word such "
+                        + "as T or day, or a plain schedule to be taken for one";
             } else if (figures.isTied()) {
                 doubt = "two numbers in headers such as "
                         + Words.quote(names.get(timed.getFirst().getLast().sample())) + " could be the time";
@@ -112,6 +126,8 @@ record HeaderTimes(
                 checkCommas();
                 explain(renaming);
                 checkMidnight();
+                timed.forEach(this::checkPadding);
+                checkLetters(timed.stream().flatMap(List::stream).toList());
             }
             checkDates();
             return new HeaderTimes(times, series, unit, notes, doubt);
@@ -157,12 +173,82 @@ record HeaderTimes(
                             doubt = Words.quote(name) + " holds a date or a time of day, not the time since the start");
         }
 
-        private int firstUntimed() {
-            int sample = 0;
-            while (!Double.isNaN(times[sample])) {
-                sample++;
+        /** Those with digits, if any, as the others are more likely to be no samples. */
+        private List<String> untimed() {
+            List<String> untimed = IntStream.range(0, times.length)
+                    .filter(i -> Double.isNaN(times[i]))
+                    .mapToObj(names::get)
+                    .toList();
+            List<String> numbered =
+                    untimed.stream().filter(name -> name.matches(".*\\d.*")).toList();
+            return 2 * numbered.size() > untimed.size() ? numbered : untimed;
+        }
+
+        private double timeOf(Choice choice) {
+            return times[choice.sample()];
+        }
+
+        /** Groups whose bare numbers run side by side from above zero, and never meet, hold the numbers of animals. */
+        private boolean areTags(List<List<Choice>> groups) {
+            List<List<Double>> numbers =
+                    groups.stream().map(this::distinctTimes).toList();
+            List<Double> all = numbers.stream().flatMap(List::stream).toList();
+            return groups.size() > 1
+                    && groups.stream()
+                            .flatMap(List::stream)
+                            .noneMatch(choice -> choice.figure().isMarked())
+                    && Collections.min(all) > 0
+                    && Set.copyOf(all).size() == all.size()
+                    && numbers.stream().mapToDouble(Collections::min).max().orElseThrow()
+                            < numbers.stream()
+                                    .mapToDouble(Collections::max)
+                                    .min()
+                                    .orElseThrow();
+        }
+
+        /**
+         * Where the letter before a time differs between names, it must name series that start together. Otherwise it is
+         * part of the time, as in E13 and P2, or the numbers are replicates, as in C1 and H1.
+         */
+        private void checkLetters(List<Choice> timed) {
+            Map<String, Choice> starts = new TreeMap<>();
+            Set<Integer> places = timed.stream()
+                    .filter(choice -> !choice.letter().isEmpty())
+                    .map(choice -> choice.figure().at())
+                    .collect(Collectors.toSet());
+            for (Choice choice : choices) {
+                choice.name().figures().stream()
+                        .filter(figure -> figure.canBeTime() && places.contains(figure.at()))
+                        .map(figure -> new Choice(choice.sample(), choice.name(), figure, ""))
+                        .filter(lettered -> !lettered.letter().isEmpty())
+                        .forEach(lettered -> starts.merge(
+                                lettered.letter(),
+                                lettered,
+                                BinaryOperator.minBy(
+                                        Comparator.comparing(one -> one.figure().value()))));
             }
-            return sample;
+            List<Choice> firsts = List.copyOf(starts.values());
+            if (firsts.size() > 1
+                    && firsts.stream().anyMatch(first -> !first.figure().isMarked())
+                    && !firsts.stream().allMatch(first -> timeOf(first) == timeOf(firsts.getFirst()))) {
+                doubt = "the letters before the numbers of "
+                        + Words.list(firsts.stream()
+                                .map(first -> names.get(first.sample()))
+                                .toList()) + " differ, so these may be no times, or times on different scales";
+            }
+        }
+
+        /** Beside 1h, 05h may be half an hour. */
+        private void checkPadding(List<Choice> group) {
+            if (group.stream().anyMatch(choice -> choice.digits().matches("[1-9]"))) {
+                group.stream()
+                        .filter(choice -> choice.digits().matches("0+[1-9]\\d*"))
+                        .findFirst()
+                        .ifPresent(padded -> doubt = Words.quote(names.get(padded.sample()))
+                                + " has a leading zero that other times lack, so may mean "
+                                + padded.figure().value().intValue() + " or 0."
+                                + padded.digits().substring(1));
+            }
         }
 
         private List<Double> distinctTimes(List<Choice> group) {

@@ -9,6 +9,7 @@ import java.util.Set;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
 import java.util.stream.Collectors;
+import java.util.stream.IntStream;
 import org.jspecify.annotations.Nullable;
 import org.kmrank.io.table.NumberCells;
 
@@ -17,11 +18,11 @@ import org.kmrank.io.table.NumberCells;
  *
  * @param skeleton the words, with # for each number
  */
-record SampleName(List<Token> tokens, List<Figure> figures, String skeleton) {
+record SampleName(String text, List<Token> tokens, List<Figure> figures, String skeleton) {
     /** A word or a number, and the punctuation before it. */
     record Token(String before, String text) {
         boolean isNumber() {
-            return !Character.isLetter(text.charAt(0));
+            return !Character.isLetter(text.codePointAt(0));
         }
 
         String lower() {
@@ -67,7 +68,8 @@ record SampleName(List<Token> tokens, List<Figure> figures, String skeleton) {
 
     private static final int LONGEST_NAME = 500;
     private static final int MOST_TOKENS = 100;
-    private static final Pattern TOKEN = Pattern.compile("\\p{L}+|\\d+([.,:]\\d+|p\\d+(?!\\p{L}{4}))?");
+    private static final Pattern TOKEN =
+            Pattern.compile("\\p{L}+|(?<![^ _-])\\.\\d+|\\d+([.,:]\\d+|p\\d+(?!\\p{L}{4}))?");
     private static final Pattern PRIME = Pattern.compile("(?<=\\d)['’′](?![\\p{L}\\d'’′])");
     private static final Pattern UNIT_AND_LETTER =
             Pattern.compile("(?i)(?<=\\d)(min|hr?|[hd]p[if]|d)([a-l])(?![\\p{L}\\d])");
@@ -98,12 +100,35 @@ record SampleName(List<Token> tokens, List<Figure> figures, String skeleton) {
         return own.size() > 1 ? own.getLast() : null;
     }
 
+    /** What is left of the text without its first number, that number's sign and words, and spaces. */
+    String unread() {
+        if (figures.isEmpty()) {
+            return text;
+        }
+        Figure figure = figures.getFirst();
+        StringBuilder unread = new StringBuilder();
+        int end = 0;
+        for (int i = 0; i < tokens.size(); i++) {
+            Token token = tokens.get(i);
+            end += token.before.length() + token.text.length();
+            unread.append(
+                    i == figure.at
+                            ? token.before.replaceFirst(figure.value.signum() < 0 ? "[-−.]$" : "\\+$", "")
+                            : token.before);
+            unread.append(i < figure.first || i > figure.last ? token.lower() : "");
+        }
+        return unread.append(text.substring(end).replaceFirst("^\\.$", ""))
+                .toString()
+                .replaceAll("[\\s_]", "");
+    }
+
     static List<SampleName> parse(List<String> names) {
-        List<List<Token>> split =
-                withUnitsFreed(names).stream().map(SampleName::tokens).toList();
+        List<String> texts = withUnitsFreed(names);
+        List<List<Token>> split = texts.stream().map(SampleName::tokens).toList();
         Habits habits = habits(split);
-        return split.stream()
-                .map(tokens -> new SampleName(tokens, figures(tokens, habits), skeleton(tokens)))
+        return IntStream.range(0, texts.size())
+                .mapToObj(i -> new SampleName(
+                        texts.get(i), split.get(i), figures(split.get(i), habits), skeleton(split.get(i))))
                 .toList();
     }
 

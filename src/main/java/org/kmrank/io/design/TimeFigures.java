@@ -39,6 +39,27 @@ final class TimeFigures {
             return name.tokens().get(figure.at()).text();
         }
 
+        /** The lone letter that is joined to the front of the number, or empty. */
+        String letter() {
+            String word =
+                    figure.at() == 0 ? "" : name.tokens().get(figure.at() - 1).lower();
+            return word.length() == 1
+                            && Character.isLetter(word.charAt(0))
+                            && name.tokens().get(figure.at()).before().isEmpty()
+                    ? word
+                    : "";
+        }
+
+        /** The word that is joined to the end of the number, unless it starts another. */
+        String suffix() {
+            List<Token> rest =
+                    name.tokens().subList(figure.at() + 1, name.tokens().size());
+            boolean isSuffix = !rest.isEmpty()
+                    && rest.getFirst().before().matches("°?")
+                    && (rest.size() == 1 || !rest.get(1).before().isEmpty());
+            return isSuffix ? rest.getFirst().text() : "";
+        }
+
         /** Whether the name says nothing but the number and perhaps a replicate. */
         boolean isBare() {
             return series.isEmpty() && figure.at() == 0;
@@ -55,7 +76,7 @@ final class TimeFigures {
 
     private static final Comparator<Merit> KIND = Comparator.comparing(Merit::isMarked)
             .thenComparing(Merit::makesSeries)
-            .thenComparing(merit -> merit.isMarked ? merit.role : Role.UNMARKED);
+            .thenComparing(merit -> merit.isMarked || !merit.makesSeries ? merit.role : Role.UNMARKED);
     private static final Pattern LETTERED_REPLICATE = Pattern.compile("rep[a-l]");
     private static final int LOWEST_ID = 1000;
     private static final int MOST_STEPS_PER_GAP = 10;
@@ -137,7 +158,7 @@ final class TimeFigures {
                 .orElseThrow();
         return new Merit(
                 role != Role.UNMARKED && values.size() > 1,
-                values.size() >= Series.MIN_TIMES && areTimes(choices, values),
+                values.size() >= Series.MIN_REPLICATED_TIMES && areTimes(choices, values),
                 role,
                 values.size());
     }
@@ -156,6 +177,13 @@ final class TimeFigures {
         if (choices.stream().anyMatch(choice -> choice.figure.isMarked())) {
             return true;
         }
+        if (times[0] > 0
+                && choices.stream()
+                        .allMatch(choice -> !choice.suffix().isEmpty()
+                                && choice.suffix().equals(choices.getFirst().suffix()))) {
+            // As in 25C or 8cell, a unit that is no time's.
+            return false;
+        }
         if (choices.stream().allMatch(Choice::isBare)) {
             return times[0] < LOWEST_ID || isSchedule(times);
         }
@@ -173,7 +201,7 @@ final class TimeFigures {
         if (gaps.length < 2) {
             return false;
         }
-        boolean spreadOut = times[0] < LOWEST_ID
+        boolean spreadOut = times[0] <= 2 * gaps[0]
                 && gaps[gaps.length - 1] >= 4 * gaps[0]
                 && IntStream.range(1, gaps.length).allMatch(t -> gaps[t] >= gaps[t - 1])
                 && gaps[gaps.length - 2] > 1;

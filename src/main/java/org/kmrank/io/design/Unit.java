@@ -39,7 +39,8 @@ enum Unit {
         return amount.multiply(length).divide(target.length, MathContext.DECIMAL128);
     }
 
-    String label() {
-        return name().toLowerCase(Locale.ROOT);
+    /** What follows the source of the times in a summary. */
+    static String phrase(@Nullable Unit unit) {
+        return unit == null ? "" : ", in " + unit.name().toLowerCase(Locale.ROOT);
     }
 }

@@ -2,12 +2,16 @@ package org.kmrank.io.table;
 
 import java.util.ArrayList;
 import java.util.Arrays;
+import java.util.HashSet;
 import java.util.List;
 import java.util.Locale;
 import java.util.Set;
 import java.util.regex.Pattern;
+import java.util.regex.PatternSyntaxException;
 import java.util.stream.Collectors;
 import java.util.stream.IntStream;
+import org.jspecify.annotations.Nullable;
+import org.kmrank.data.InputException;
 import org.kmrank.data.Series;
 import org.kmrank.text.Words;
 
@@ -17,19 +21,12 @@ import org.kmrank.text.Words;
  * @param width the number of columns that have a header
  * @param annotations the headers of the columns that describe genes
  */
-public record Columns(int id, int width, List<Sample> samples, List<String> annotations) {
-    /**
-     * A column of measurements.
-     *
-     * @param title what a GEO series matrix calls the sample, or empty
-     * @param traits what other rows say about the sample, or empty
-     */
-    public record Sample(int column, String header, String title, String traits) {}
-
+public record Columns(int id, int width, List<SampleColumn> samples, List<String> annotations) {
     /** Descriptions of genes that can be numbers. */
     private static final Pattern ANNOTATION = Pattern.compile("(?i)gweight|gorder|chr(om(osome)?)?|start|end|stop|"
             + "strand|(\\D*[ ._]|gene|exon|eff)?length|width|description|notes?|comments?|total|sum|(base)?mean|"
-            + "average|log2?fc|[pq][ ._-]?val(ue)?|padj|fdr|entrez\\D*|(\\D*[ ._]|gene|tax)?(id|symbol)|gene|name");
+            + "average|log2?fc|[pq][ ._-]?val(ue)?|padj|fdr|entrez\\D*|(\\D*[ ._]|gene|tax)?(id|symbol)|gene|name|"
+            + ".*(peptides|sequence coverage|ms/ms|\\bpsms\\b).*");
 
     private static final Pattern ROW_NUMBERS = Pattern.compile("(?i)|x|#|no\\.?|row|index|unnamed: 0");
     private static final Pattern NUMBER = Pattern.compile("-?\\d[\\d.,]*");
@@ -75,7 +72,8 @@ public record Columns(int id, int width, List<Sample> samples, List<String> anno
                 .mapToObj(column -> shape(names.get(column)))
                 .filter(shape -> shape.contains("0"))
                 .collect(Collectors.toSet());
-        List<Sample> samples = new ArrayList<>();
+        List<SampleColumn> samples = new ArrayList<>();
+        Set<String> taken = new HashSet<>();
         List<String> annotations = new ArrayList<>();
         for (int column = 0; column < names.size(); column++) {
             String name = names.get(column);
@@ -89,7 +87,10 @@ public record Columns(int id, int width, List<Sample> samples, List<String> anno
             } else if (name.isEmpty()) {
                 throw rows.problem(header.row(), column - shift, "this column has values but no header");
             } else {
-                samples.add(sample(header, column, rows.name(header.row(), column - shift)));
+                String text = rows.name(header.row(), column - shift);
+                Row titles = header.titles();
+                samples.add(
+                        new SampleColumn(column, text, unique(text, taken), titles == null ? "" : titles.text(column)));
             }
         }
         if (samples.isEmpty()) {
@@ -98,12 +99,41 @@ public record Columns(int id, int width, List<Sample> samples, List<String> anno
         return new Columns(id, names.size(), samples, annotations);
     }
 
-    private static Sample sample(Header header, int column, String name) {
-        Row titles = header.titles();
-        String traits = header.traits().stream()
-                .map(row -> (row.text(0).startsWith("!") ? "" : row.text(0) + " ") + row.text(column))
-                .collect(Collectors.joining(", "));
-        return new Sample(column, name, titles == null ? "" : titles.text(column), traits);
+    /** The first column with a header keeps it, and the later ones become header.dup2, header.dup3 and so on. */
+    private static String unique(String header, Set<String> taken) {
+        String name = header;
+        for (int copy = 2; !taken.add(name); copy++) {
+            name = header + ".dup" + copy;
+        }
+        return name;
+    }
+
+    /** The samples whose header or title has a match; all, if there is no expression. */
+    public List<SampleColumn> select(Rows rows, @Nullable String regex) {
+        Pattern wanted;
+        try {
+            wanted = Pattern.compile(regex == null ? "" : regex);
+        } catch (PatternSyntaxException problem) {
+            throw new InputException(
+                    "--columns: " + Words.quote(problem.getPattern()) + " is no regular expression ("
+                            + problem.getDescription() + ").",
+                    problem);
+        }
+        List<SampleColumn> selected = samples.stream()
+                .filter(sample -> wanted.matcher(sample.header()).find()
+                        || (!sample.title().isEmpty()
+                                && wanted.matcher(sample.title()).find()))
+                .toList();
+        if (selected.isEmpty()) {
+            throw rows.problem("--columns " + Words.quote(wanted.pattern())
+                    + " matches none of the sample columns, which are "
+                    + Words.list(samples.stream().map(SampleColumn::header).toList()));
+        }
+        if (selected.size() > Limits.SAMPLES) {
+            throw rows.problem("its " + selected.size() + " samples pass the limit of " + Limits.SAMPLES
+                    + "; choose some with --columns");
+        }
+        return selected;
     }
 
     private static boolean hasNumbers(List<Cells> cells, int id) {

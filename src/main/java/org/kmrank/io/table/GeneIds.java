@@ -7,6 +7,9 @@ import java.util.List;
 import java.util.Map;
 import java.util.Set;
 import java.util.regex.Pattern;
+import java.util.stream.Collectors;
+import java.util.stream.IntStream;
+import java.util.stream.LongStream;
 import org.kmrank.data.Remark;
 import org.kmrank.text.Words;
 
@@ -22,8 +25,10 @@ public final class GeneIds {
     private final List<String> ids = new ArrayList<>();
     private final List<String> unnamed = new ArrayList<>();
     private final List<String> dates = new ArrayList<>();
+    private final LongStream.Builder lines = LongStream.builder();
 
     void add(String id, long line) {
+        lines.add(line);
         if (id.isEmpty()) {
             unnamed.add("line_" + line);
         } else if ((id.indexOf('-') > 0 || id.indexOf('/') > 0)
@@ -54,10 +59,25 @@ public final class GeneIds {
             unique.set(row, id + ".dup" + copy);
         }
         List<Remark> notes = new ArrayList<>();
-        warn(notes, List.copyOf(lastCopy.keySet()), "id", "repeated, so later rows end in .dup2, .dup3 and so on");
+        warn(notes, withLines(lastCopy.keySet()), "id", "repeated, so later rows end in .dup2, .dup3 and so on");
         warn(notes, unnamed, "row", "without an id, named by line");
         warn(notes, dates, "id", "that a spreadsheet may have turned into a date, kept as typed");
         return new Unique(List.copyOf(unique), notes);
+    }
+
+    private List<String> withLines(Set<String> repeated) {
+        long[] lineOf = lines.build().toArray();
+        return IntStream.range(0, repeated.isEmpty() ? 0 : ids.size())
+                .filter(row -> repeated.contains(ids.get(row)))
+                .boxed()
+                .collect(Collectors.groupingBy(
+                        ids::get,
+                        LinkedHashMap::new,
+                        Collectors.mapping(row -> Long.toString(lineOf[row]), Collectors.joining(", "))))
+                .entrySet()
+                .stream()
+                .map(id -> id.getKey() + " (lines " + id.getValue() + ")")
+                .toList();
     }
 
     private static void warn(List<Remark> notes, List<String> ids, String noun, String what) {

@@ -1,6 +1,7 @@
 package org.kmrank.io.table;
 
 import java.util.ArrayList;
+import java.util.Arrays;
 import java.util.List;
 import java.util.Set;
 import java.util.function.Consumer;
@@ -100,6 +101,9 @@ public final class GeneRows {
                     "use at most " + values.rowCount() + " genes with these " + wanted.length + " samples");
         }
         numbers.read(row, wanted, gene);
+        if (header.format().equals(Header.ATLAS)) {
+            Arrays.setAll(gene, i -> row.isEmpty(wanted[i]) ? 0 : gene[i]);
+        }
         ids.add(rows.name(row, columns.id()), row.line());
         values.add(gene);
     }

@@ -4,6 +4,7 @@ import java.util.ArrayList;
 import java.util.List;
 import java.util.Set;
 import java.util.regex.Pattern;
+import java.util.stream.Collectors;
 import java.util.stream.IntStream;
 import org.jspecify.annotations.Nullable;
 
@@ -28,9 +29,13 @@ public record Header(
         List<Row> genes,
         long promisedGenes) {
     static final String GEO = "GEO series matrix";
+    /** Its downloads leave a value under the cutoff blank. */
+    static final String ATLAS = "Expression Atlas, blanks read as 0";
+
     public static final Pattern TIME_LABEL =
             Pattern.compile("(?i)(time([ ._]?points?)?|minutes?|hours?|days?)(\\W.*)?");
 
+    private static final Pattern WORD = Pattern.compile("(?i)(?!inf(inity)?$)\\d*\\p{L}");
     private static final int HEAD_ROWS = 100;
     private static final Set<String> CLUSTERING_ROWS = Set.of("EWEIGHT", "EORDER");
     private static final Pattern ID_LABEL = Pattern.compile("(?i)|unnamed: \\d+|\\D*(gene|probe|transcript|feature|"
@@ -63,18 +68,36 @@ public record Header(
         }
         int at = position(head);
         int firstGene = at + 1;
-        String format = isGeo ? GEO : "";
+        String format = isGeo ? GEO : isAtlas(head.subList(0, at)) ? ATLAS : "";
         for (; firstGene < head.size(); firstGene++) {
             Row row = head.get(firstGene);
             if (CLUSTERING_ROWS.contains(row.text(0))) {
                 format = "PCL";
-            } else if (TIME_LABEL.matcher(row.text(0)).matches()) {
+            } else if (TIME_LABEL.matcher(row.text(0)).matches() || describesSamples(row, head.getLast())) {
                 traits.add(row);
             } else {
                 break;
             }
         }
         return new Header(head.get(at), format, at, 0, titles, traits, head.subList(firstGene, head.size()), -1);
+    }
+
+    private static boolean isAtlas(List<Row> above) {
+        String text = above.stream().flatMap(row -> row.texts().stream()).collect(Collectors.joining(" "));
+        return text.startsWith("# Expression Atlas") && (text.contains("TPM") || text.contains("FPKM"));
+    }
+
+    /** A row of words alone, above rows with numbers. */
+    private static boolean describesSamples(Row row, Row below) {
+        return !row.isComment()
+                && row.extent() > 2
+                && row.extent() >= below.extent()
+                && NumberCells.countIn(below) > 1
+                && row.texts().stream()
+                        .skip(1)
+                        .allMatch(text -> WORD.matcher(text).lookingAt()
+                                && !NumberCells.isNumber(text)
+                                && !NumberCells.isMissing(text));
     }
 
     /** Whether a cell reads like the heading of a column of ids, and not like an id or a sample. */
