@@ -16,9 +16,9 @@ public final class ReportSpeed {
         double[] whole = new double[runs];
         for (int run = 0; run < runs; run++) {
             plain[run] = rank(work);
-            whole[run] = rank(work, "-o", work.toString());
+            whole[run] = rank(work, "-o", work.resolve("results").toString());
         }
-        Path report = work.resolve("report.html");
+        Path report = work.resolve("results/report.html");
         double[] usable = new double[runs];
         for (int run = 0; run < runs; run++) {
             usable[run] = secondsToUse(report);

@@ -1,10 +1,9 @@
 package org.kmrank.cli;
 
 import java.util.ArrayList;
-import java.util.LinkedHashMap;
 import java.util.List;
-import java.util.SequencedMap;
 import java.util.Set;
+import java.util.function.Function;
 import org.kmrank.api.Benchmark;
 import org.kmrank.bench.BenchSettings;
 import org.kmrank.bench.Shape;
@@ -26,9 +25,6 @@ import picocli.CommandLine.ParentCommand;
         footerHeading = "%nExamples:%n",
         footer = {"  kmrank bench", "  kmrank bench --shape 24000,48,6,0.05 --work em --json"})
 final class BenchCommand implements Runnable {
-    private static final String TABLE = "bench.tsv";
-    private static final String JSON = "bench.json";
-
     @ParentCommand
     private Kmrank kmrank;
 
@@ -69,15 +65,18 @@ final class BenchCommand implements Runnable {
                 rounds,
                 seconds,
                 backends.seed());
-        output.check(kmrank, TABLE, JSON);
+        Function<Benchmark, Content> table = timed -> BenchTables.table(timed.rows());
+        Function<Benchmark, Content> json = timed -> BenchTables.json(timed.rows(), Kmrank.version());
+        Outputs<Benchmark> files = output.<Benchmark>files(kmrank)
+                .add("bench.tsv", table)
+                .add("bench.json", json)
+                .orPrint(isJson ? json : table);
+        files.check();
         kmrank.startup().expect(Startup.ANY_AMOUNT);
         Benchmark benchmark =
                 Benchmark.run(settings, backends.wanted(), backends.cards(), backends.workers(), kmrank::progress);
         benchmark.notes().forEach(kmrank::note);
-        SequencedMap<String, Content> files = new LinkedHashMap<>();
-        files.put(TABLE, BenchTables.table(benchmark.rows()));
-        files.put(JSON, BenchTables.json(benchmark.rows(), Kmrank.version()));
-        output.write(kmrank, isJson ? files.reversed() : files);
+        files.write(benchmark);
     }
 
     private static Shape shape(String text) {

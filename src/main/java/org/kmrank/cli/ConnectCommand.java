@@ -2,11 +2,9 @@ package org.kmrank.cli;
 
 import java.nio.file.Path;
 import java.util.ArrayList;
-import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Objects;
 import java.util.OptionalDouble;
-import java.util.SequencedMap;
 import org.jspecify.annotations.Nullable;
 import org.kmrank.api.Analyser;
 import org.kmrank.connect.ConnectSettings;
@@ -16,7 +14,6 @@ import org.kmrank.connect.GenePair;
 import org.kmrank.connect.Network;
 import org.kmrank.data.Experiment;
 import org.kmrank.data.InputException;
-import org.kmrank.io.Content;
 import org.kmrank.io.GeneLists;
 import org.kmrank.io.LinkTables;
 import org.kmrank.io.results.RunJson;
@@ -40,8 +37,6 @@ import picocli.CommandLine.Spec;
 final class ConnectCommand implements Runnable {
     private static final int DEFAULT_TOP = 100;
     private static final double FLOPS_OF_A_PAIR = 1e7;
-    private static final String EDGES = "edges.tsv";
-    private static final String COEFFICIENTS = "coefficients.tsv";
 
     @Spec
     private CommandSpec spec;
@@ -103,6 +98,7 @@ final class ConnectCommand implements Runnable {
     public void run() {
         checkUsage();
         ConnectSettings settings = settings();
+        Outputs<Connected> files = files(settings);
         // Even a small scan draws enough null pairs to need the vector kernels.
         kmrank.startup().expect(isAll ? Startup.ANY_AMOUNT : 0);
         Recorder recorder = new Recorder(kmrank, spec, output);
@@ -118,7 +114,7 @@ final class ConnectCommand implements Runnable {
             } else {
                 Connectivity.checkPairs(read, pairs);
             }
-            output.check(kmrank, EDGES, COEFFICIENTS, OutputOptions.REPORT, Recorder.FILE);
+            files.check();
         }));
         Network network;
         if (isAll) {
@@ -130,17 +126,21 @@ final class ConnectCommand implements Runnable {
             network = analyser.connect(experiment, pairs, settings);
         }
         network.remarks().forEach(kmrank::note);
+        recorder.write(files, new Connected(experiment, network), experiment, shared -> RunJson.with(shared, network));
+    }
 
-        LinkTables tables = new LinkTables(network, experiment.series().size() > 1);
-        if (output.hasFolder()) {
-            SequencedMap<String, Content> files = new LinkedHashMap<>();
-            files.put(EDGES, tables.edges());
-            files.put(COEFFICIENTS, tables.coefficients());
-            files.put(OutputOptions.REPORT, NetworkReport.of(experiment, settings, network, Kmrank.version()));
-            recorder.write(files, experiment, shared -> RunJson.with(shared, network));
-        } else {
-            OutputOptions.print(kmrank, isAll ? tables.ranking() : tables.coefficients());
+    private record Connected(Experiment experiment, Network network) {
+        LinkTables tables() {
+            return new LinkTables(network, experiment.series().size() > 1);
         }
+    }
+
+    private Outputs<Connected> files(ConnectSettings settings) {
+        return output.<Connected>files(kmrank)
+                .add("edges.tsv", run -> run.tables().edges())
+                .add("coefficients.tsv", run -> run.tables().coefficients())
+                .add(Outputs.REPORT, run -> NetworkReport.of(run.experiment, settings, run.network, Kmrank.version()))
+                .orPrint(run -> isAll ? run.tables().ranking() : run.tables().coefficients());
     }
 
     private void checkUsage() {

@@ -33,13 +33,14 @@ final class DimensionCommand implements Runnable {
     @Override
     public void run() {
         RankSettings settings = hankel.settings(backends).build();
+        Outputs<HankelSpectrum> files =
+                output.<HankelSpectrum>files(kmrank).add("dimension.tsv", RankingTables::hankel);
         Analyser analyser = kmrank.analyser(backends).build();
         Series series = input.read(kmrank, read -> {
                     settings.check(read.only().course().sampling());
-                    output.check(kmrank, "dimension.tsv");
+                    files.check();
                 })
                 .only();
-        HankelSpectrum spectrum = analyser.dimension(series, settings);
-        output.write(kmrank, "dimension.tsv", RankingTables.hankel(spectrum));
+        files.write(analyser.dimension(series, settings));
     }
 }

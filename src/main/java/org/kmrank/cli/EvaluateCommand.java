@@ -34,12 +34,15 @@ final class EvaluateCommand implements Runnable {
     public void run() {
         kmrank.protect(ranking);
         kmrank.protect(truth);
+        Outputs<Evaluation> files =
+                output.<Evaluation>files(kmrank).add("evaluation.tsv", SimulationTables::evaluation);
+        files.check();
         GeneLists.Ranked ranked = GeneLists.readRanking(ranking);
         Set<String> known = Set.copyOf(GeneLists.read(truth, ranked.genes()));
         Evaluation evaluation = Evaluation.of(ranked.genes(), ranked.scores(), known);
         if (evaluation.regulated() < known.size()) {
             kmrank.note("The ranking holds " + evaluation.regulated() + " of the " + known.size() + " listed genes.");
         }
-        output.write(kmrank, "evaluation.tsv", SimulationTables.evaluation(evaluation));
+        files.write(evaluation);
     }
 }

@@ -1,17 +1,20 @@
 package org.kmrank.cli;
 
 import java.nio.file.Path;
-import java.util.LinkedHashMap;
 import java.util.Map;
-import java.util.SequencedMap;
 import org.jspecify.annotations.Nullable;
+import org.kmrank.data.InputException;
 import org.kmrank.io.Content;
 import org.kmrank.io.results.ResultFiles;
+import org.kmrank.io.results.ResultsFolder;
+import picocli.CommandLine.Model.CommandSpec;
 import picocli.CommandLine.Option;
+import picocli.CommandLine.Spec;
 
 /** Where a command's results go. */
 final class OutputOptions {
-    static final String REPORT = "report.html";
+    @Spec(Spec.Target.MIXEE)
+    private CommandSpec command;
 
     @Option(
             names = "-o",
@@ -28,32 +31,13 @@ final class OutputOptions {
         return folder;
     }
 
-    /** Refuses now what could not be written after the work. Call it once the inputs are read. */
-    void check(Kmrank kmrank, String... names) {
-        if (folder != null) {
-            ResultFiles results = new ResultFiles(kmrank.inputs());
-            for (String name : names) {
-                results.check(folder.resolve(name));
-            }
+    /** The command's files, none as yet. */
+    <R> Outputs<R> files(Kmrank kmrank) {
+        if (folder != null && folder.toString().isBlank()) {
+            // As from a variable that was never set.
+            throw new InputException("-o needs the name of a folder; . is the working one.");
         }
-    }
-
-    /** Writes all the files to the folder or, without one, the first to standard output. */
-    void write(Kmrank kmrank, SequencedMap<String, ? extends Content> files) {
-        if (folder == null) {
-            print(kmrank, files.firstEntry().getValue());
-            return;
-        }
-        Map<Path, Content> placed = new LinkedHashMap<>();
-        for (Map.Entry<String, ? extends Content> file : files.entrySet()) {
-            placed.put(folder.resolve(file.getKey()), file.getValue());
-        }
-        new ResultFiles(kmrank.inputs()).write(placed);
-    }
-
-    /** The same for a command with one result. */
-    void write(Kmrank kmrank, String name, Content content) {
-        write(kmrank, new LinkedHashMap<>(Map.of(name, content)));
+        return new Outputs<>(kmrank, folder == null ? null : new ResultsFolder(folder, command.name()));
     }
 
     static void print(Kmrank kmrank, Content content) {

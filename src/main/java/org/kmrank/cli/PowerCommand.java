@@ -1,10 +1,7 @@
 package org.kmrank.cli;
 
-import java.util.LinkedHashMap;
 import java.util.List;
-import java.util.SequencedMap;
 import java.util.stream.Stream;
-import org.kmrank.io.Content;
 import org.kmrank.io.SimulationTables;
 import org.kmrank.rank.RankSettings;
 import org.kmrank.report.PowerReport;
@@ -55,12 +52,11 @@ final class PowerCommand implements Runnable {
     @Override
     public void run() {
         PowerStudy study = isUsersOwn() ? usersStudy() : PowerStudy.ofPaper(sets, backends.seed());
-        output.check(kmrank, "power.tsv", OutputOptions.REPORT);
-        List<PowerStudy.Outcome> outcomes = kmrank.analyser(backends).build().power(study);
-        SequencedMap<String, Content> files = new LinkedHashMap<>();
-        files.put("power.tsv", SimulationTables.power(study, outcomes));
-        files.put(OutputOptions.REPORT, PowerReport.of(study, outcomes, Kmrank.version()));
-        output.write(kmrank, files);
+        Outputs<List<PowerStudy.Outcome>> files = output.<List<PowerStudy.Outcome>>files(kmrank)
+                .add("power.tsv", outcomes -> SimulationTables.power(study, outcomes))
+                .add(Outputs.REPORT, outcomes -> PowerReport.of(study, outcomes, Kmrank.version()));
+        files.check();
+        files.write(kmrank.analyser(backends).build().power(study));
     }
 
     private boolean isUsersOwn() {

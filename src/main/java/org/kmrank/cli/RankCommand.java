@@ -1,13 +1,10 @@
 package org.kmrank.cli;
 
-import java.util.LinkedHashMap;
 import java.util.List;
-import java.util.SequencedMap;
 import org.jspecify.annotations.Nullable;
 import org.kmrank.api.Analyser;
 import org.kmrank.data.Experiment;
 import org.kmrank.data.InputException;
-import org.kmrank.io.Content;
 import org.kmrank.io.CurveTable;
 import org.kmrank.io.RankedList;
 import org.kmrank.io.RankingTables;
@@ -80,38 +77,36 @@ final class RankCommand implements Runnable {
                 .addTo(fit.addTo(hankel.settings(backends)))
                 .period(period == null ? null : PeriodBand.parse(period))
                 .build();
+        Outputs<Ranked> files = files();
         Recorder recorder = new Recorder(kmrank, spec, output);
         Analyser analyser = recorder.analyser(backends);
         Experiment experiment = recorder.reading(() -> input.read(kmrank, read -> {
             Capacity.check(read, settings);
-            output.check(
-                    kmrank,
-                    "ranking.tsv",
-                    "ranking.rnk",
-                    "regulators.tsv",
-                    "trajectories.tsv",
-                    OutputOptions.REPORT,
-                    Recorder.FILE);
-            if (writesCurves) {
-                output.check(kmrank, "curves.tsv");
-            }
+            files.check();
         }));
         Ranking ranking = analyser.rank(experiment, settings);
         ranking.remarks().forEach(kmrank::note);
-        SequencedMap<String, Content> files = new LinkedHashMap<>();
-        files.put("ranking.tsv", RankingTables.genes(ranking));
-        files.put("ranking.rnk", RankedList.of(ranking));
-        files.put("regulators.tsv", RankingTables.regulators(ranking));
-        files.put("trajectories.tsv", RankingTables.trajectories(ranking));
+        List<FittedCurves> curves = List.of();
         if (output.hasFolder()) {
             releaseWorkingCopies();
-            List<FittedCurves> curves = analyser.curves(ranking);
-            if (writesCurves) {
-                files.put("curves.tsv", CurveTable.of(ranking, curves));
-            }
-            files.put(OutputOptions.REPORT, RankingReport.of(experiment, ranking, curves, Kmrank.version()));
+            curves = analyser.curves(ranking);
         }
-        recorder.write(files, experiment, shared -> RunJson.with(shared, ranking));
+        recorder.write(
+                files, new Ranked(experiment, ranking, curves), experiment, shared -> RunJson.with(shared, ranking));
+    }
+
+    private record Ranked(Experiment experiment, Ranking ranking, List<FittedCurves> curves) {}
+
+    private Outputs<Ranked> files() {
+        Outputs<Ranked> files = output.<Ranked>files(kmrank)
+                .add("ranking.tsv", run -> RankingTables.genes(run.ranking))
+                .add("ranking.rnk", run -> RankedList.of(run.ranking))
+                .add("regulators.tsv", run -> RankingTables.regulators(run.ranking))
+                .add("trajectories.tsv", run -> RankingTables.trajectories(run.ranking))
+                .add(
+                        Outputs.REPORT,
+                        run -> RankingReport.of(run.experiment, run.ranking, run.curves, Kmrank.version()));
+        return writesCurves ? files.add("curves.tsv", run -> CurveTable.of(run.ranking, run.curves)) : files;
     }
 
     /** The serial collector would rather grow the heap, so that the curves would come on top of the ranking's remains. */

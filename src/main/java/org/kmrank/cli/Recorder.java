@@ -4,7 +4,7 @@ import java.nio.file.Path;
 import java.util.LinkedHashMap;
 import java.util.Locale;
 import java.util.Map;
-import java.util.SequencedMap;
+import java.util.Objects;
 import java.util.Set;
 import java.util.function.Supplier;
 import java.util.function.UnaryOperator;
@@ -12,7 +12,6 @@ import org.jspecify.annotations.Nullable;
 import org.kmrank.api.Analyser;
 import org.kmrank.data.Experiment;
 import org.kmrank.engine.Backend;
-import org.kmrank.io.Content;
 import org.kmrank.io.Json;
 import org.kmrank.io.results.Run;
 import org.kmrank.io.results.RunJson;
@@ -23,7 +22,6 @@ import picocli.CommandLine.Model.OptionSpec;
 
 /** Follows a command from its inputs to its results, for {@code run.json}. A new option is recorded unasked. */
 final class Recorder {
-    static final String FILE = "run.json";
     /** The name under which the positional parameter is recorded. */
     static final String TABLE = "file";
 
@@ -63,26 +61,12 @@ final class Recorder {
     }
 
     /** Writes the files and, into a folder, their record with the command's own details. */
-    void write(SequencedMap<String, ? extends Content> files, Experiment experiment, UnaryOperator<Json> details) {
-        Path folder = output.folder();
-        if (folder == null) {
-            output.write(kmrank, files);
-            return;
-        }
+    <R> void write(Outputs<R> files, R result, Experiment experiment, UnaryOperator<Json> details) {
         clock.start("writing");
-        Map<String, String> results = new LinkedHashMap<>();
-        SequencedMap<String, Content> all = new LinkedHashMap<>();
-        files.forEach((name, content) -> all.put(
-                name,
-                // A page names its input by the path, which a repeat may spell otherwise.
-                name.endsWith(".html") ? content : Fingerprints.telling(content, sum -> results.put(name, sum))));
-        all.put(FILE, out -> {
-            Run run = new Run(Kmrank.version(), command.name(), inputs(folder), settings(), device, results);
-            details.apply(RunJson.of(run, experiment, clock.seconds()))
-                    .indented()
-                    .writeTo(out);
+        files.write(result, shared -> {
+            Path folder = Objects.requireNonNull(output.folder());
+            return details.apply(RunJson.with(shared, inputs(folder), settings(), device, experiment, clock.seconds()));
         });
-        output.write(kmrank, all);
     }
 
     /** Whether an option's value is recorded as it is. Files are recorded as inputs, or not at all. */

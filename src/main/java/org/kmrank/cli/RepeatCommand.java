@@ -12,6 +12,7 @@ import java.util.concurrent.Callable;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 import org.kmrank.data.InputException;
+import org.kmrank.io.results.ResultsFolder;
 import org.kmrank.io.results.Run;
 import org.kmrank.io.results.RunJson;
 import org.kmrank.io.table.Fingerprints;
@@ -60,17 +61,18 @@ final class RepeatCommand implements Callable<Integer> {
 
     @Override
     public Integer call() {
-        Path record = Files.isDirectory(given) ? given.resolve(Recorder.FILE) : given;
-        Run run = RunJson.read(record);
-        if (!RECORDING_COMMANDS.contains(run.command())) {
-            throw new InputException(record + " records '" + run.command() + "', which can't be repeated.");
+        Path record = Files.isDirectory(given) ? given.resolve(ResultsFolder.RECORD) : given;
+        String recorded = RunJson.readListing(record).command();
+        if (!RECORDING_COMMANDS.contains(recorded)) {
+            throw new InputException(record + " records '" + recorded + "', which can't be repeated.");
         }
+        Run run = RunJson.read(record);
         kmrank.protect(record);
         CommandLine command = kmrank.commandLine(run.command());
         CommandSpec options = Objects.requireNonNull(command.getSubcommands().get(run.command()))
                 .getCommandSpec();
         int status = command.execute(arguments(record, run, options).toArray(String[]::new));
-        return status == 0 ? compare(run, RunJson.read(folder.resolve(Recorder.FILE))) : status;
+        return status == 0 ? compare(run, RunJson.read(folder.resolve(ResultsFolder.RECORD))) : status;
     }
 
     private List<String> arguments(Path record, Run run, CommandSpec command) {

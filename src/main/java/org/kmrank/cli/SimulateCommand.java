@@ -1,13 +1,10 @@
 package org.kmrank.cli;
 
 import java.nio.file.Path;
-import java.util.LinkedHashMap;
 import java.util.List;
-import java.util.SequencedMap;
 import org.jspecify.annotations.Nullable;
 import org.kmrank.data.InputException;
 import org.kmrank.engine.Seeds;
-import org.kmrank.io.Content;
 import org.kmrank.io.SimulationTables;
 import org.kmrank.simulate.Simulation;
 import picocli.CommandLine.Command;
@@ -49,16 +46,15 @@ final class SimulateCommand implements Runnable {
             throw new InputException("simulate takes one design; power takes lists of them.");
         }
         Simulation simulation = simulations.getFirst();
-        Simulation.Sample sample = simulation.draw(seed);
-        SequencedMap<String, Content> files = new LinkedHashMap<>();
-        files.put("simulated.tsv", SimulationTables.courses(sample.courses()));
+        Outputs<Simulation.Sample> files = output.<Simulation.Sample>files(kmrank)
+                .add("simulated.tsv", sample -> SimulationTables.courses(sample.courses()));
         if (simulation.subjects() != null || simulation.treatment() != null) {
-            files.put("samples.tsv", SimulationTables.sheet(sample.courses()));
+            files.add("samples.tsv", sample -> SimulationTables.sheet(sample.courses()));
         }
-        output.check(kmrank, files.keySet().toArray(String[]::new));
         if (truth != null) {
-            OutputOptions.writeFile(kmrank, truth, SimulationTables.geneList(sample.trueGenes()));
+            files.addAt(truth, sample -> SimulationTables.geneList(sample.trueGenes()));
         }
-        output.write(kmrank, files);
+        files.check();
+        files.write(simulation.draw(seed));
     }
 }

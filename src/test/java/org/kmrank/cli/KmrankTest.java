@@ -8,6 +8,7 @@ import java.io.PrintWriter;
 import java.io.StringWriter;
 import java.nio.file.Files;
 import java.nio.file.Path;
+import java.nio.file.StandardOpenOption;
 import java.util.List;
 import java.util.Set;
 import org.junit.jupiter.api.BeforeEach;
@@ -84,6 +85,20 @@ class KmrankTest {
     void aCardCannotBeNamedForTheProcessor() {
         Outcome.of("rank", table, "--device 0 --backend cpu").isRefused("--device");
         Outcome.of("bench --device 0 --backend cpu").isRefused("--device");
+    }
+
+    @Test
+    void fitNamesTheGenesWhoseNoiseHasReachedItsFloor() throws IOException {
+        String fit = "--dimension 1 --tolerance 0 --max-iterations 100";
+        assertThat(Outcome.of("fit -q", table, fit).succeeded().err()).isEmpty();
+
+        // Genes that are copies of one another are fitted exactly by one regulator.
+        String values = Files.readAllLines(table).get(1).replaceFirst("gene1", "");
+        for (int copy = 1; copy <= 7; copy++) {
+            Files.writeString(table, "copy" + copy + values + "\n", StandardOpenOption.APPEND);
+        }
+        assertThat(Outcome.of("fit -q", table, fit).succeeded().err())
+                .contains("Warning", "floor for 8 genes (gene1, copy1");
     }
 
     @Test

@@ -1,25 +1,20 @@
 package org.kmrank.io.results;
 
-import static java.nio.file.StandardOpenOption.CREATE_NEW;
-import static java.nio.file.StandardOpenOption.WRITE;
-
 import java.io.BufferedOutputStream;
 import java.io.IOException;
 import java.io.OutputStream;
 import java.io.UncheckedIOException;
 import java.nio.ByteBuffer;
-import java.nio.channels.Channels;
-import java.nio.channels.FileChannel;
 import java.nio.channels.Pipe;
 import java.nio.file.Files;
 import java.nio.file.Path;
-import java.nio.file.StandardCopyOption;
+import java.util.ArrayList;
 import java.util.Collection;
-import java.util.LinkedHashMap;
+import java.util.HashSet;
 import java.util.List;
 import java.util.Map;
 import java.util.Objects;
-import java.util.concurrent.ThreadLocalRandom;
+import java.util.Set;
 import org.kmrank.data.InputException;
 import org.kmrank.io.Content;
 import org.kmrank.text.Words;
@@ -50,33 +45,56 @@ public final class ResultFiles {
         if (!Files.isWritable(folder)) {
             throw new InputException("Cannot write " + file + ": the folder " + folder + " is read-only.");
         }
-        // A path such as new/../input leads to the input once its folders are made.
-        if (isInput(file) || (!Files.exists(file) && isInput(file.normalize()))) {
+        if (isInput(file)) {
             throw new InputException("Writing " + file + " would overwrite an input; choose another place.");
+        }
+    }
+
+    /** Refuses places of which one would overwrite another. */
+    public static void checkDistinct(List<Path> files) {
+        for (int i = 0; i < files.size(); i++) {
+            for (Path other : files.subList(i + 1, files.size())) {
+                if (!isDevice(other) && isSame(files.get(i), other)) {
+                    throw new InputException("Two results would go to " + files.get(i) + "; choose another place.");
+                }
+            }
         }
     }
 
     /** Writes every file under a temporary name first, so that a failure leaves all earlier results as they were. */
     public void write(Map<Path, ? extends Content> files) {
+        write(files, List.of());
+    }
+
+    /** The same, and removes some files that these supersede, unless they are inputs. */
+    public void write(Map<Path, ? extends Content> files, List<Path> outdated) {
         files.keySet().forEach(this::check);
-        Map<Path, Path> drafts = new LinkedHashMap<>();
+        List<Draft> drafts = new ArrayList<>();
+        Set<Path> folders = new HashSet<>();
         try {
             files.forEach((file, content) -> attempt(file, () -> {
                 if (isDevice(file)) {
                     try (OutputStream out = Files.newOutputStream(file)) {
                         stream(content, out, file.toString());
                     }
-                } else {
-                    Path target = Files.exists(file) ? file.toRealPath() : file.toAbsolutePath();
-                    Path draft = draftBeside(target);
-                    drafts.put(draft, target);
-                    writeToDisk(content, draft);
+                    return;
                 }
+                Files.createDirectories(
+                        Objects.requireNonNull(file.toAbsolutePath().getParent()));
+                Path target = resolved(file);
+                Path folder = Objects.requireNonNull(target.getParent());
+                if (folders.add(folder)) {
+                    Draft.removeAbandoned(folder);
+                }
+                drafts.add(Draft.of(target));
+                drafts.getLast().write(content);
             }));
-            drafts.forEach(
-                    (draft, file) -> attempt(file, () -> Files.move(draft, file, StandardCopyOption.ATOMIC_MOVE)));
+            outdated.stream()
+                    .filter(file -> !isInput(file))
+                    .forEach(file -> attempt(file, () -> Files.deleteIfExists(file)));
+            drafts.forEach(draft -> attempt(draft.target(), draft::publish));
         } finally {
-            drafts.keySet().forEach(draft -> draft.toFile().delete());
+            drafts.forEach(Draft::discard);
         }
     }
 
@@ -94,40 +112,36 @@ public final class ResultFiles {
     }
 
     private boolean isInput(Path file) {
+        return inputs.stream().anyMatch(input -> Files.exists(input) && isSame(file, input));
+    }
+
+    /** Whether two paths lead to one file, which need not exist yet. */
+    public static boolean isSame(Path file, Path other) {
         try {
-            for (Path input : inputs) {
-                if (Files.exists(file) && Files.exists(input) && Files.isSameFile(file, input)) {
-                    return true;
-                }
-            }
-            return false;
+            Path place = resolved(file);
+            Path otherPlace = resolved(other);
+            return place.equals(otherPlace)
+                    || (Files.exists(place) && Files.exists(otherPlace) && Files.isSameFile(place, otherPlace));
         } catch (IOException problem) {
             throw failure(file.toString(), problem);
         }
     }
 
+    /** Where a path leads, through links and once its missing folders are made, as those of new/../input would be. */
+    private static Path resolved(Path file) throws IOException {
+        Path whole = file.toAbsolutePath();
+        Path folder = whole.getParent();
+        if (folder != null && !Files.exists(whole)) {
+            whole = resolved(folder)
+                    .resolve(Objects.requireNonNull(whole.getFileName()))
+                    .normalize();
+        }
+        return Files.isDirectory(whole) || Files.isRegularFile(whole) ? whole.toRealPath() : whole;
+    }
+
     /** A named pipe or the like, which is written to and never replaced. */
     private static boolean isDevice(Path file) {
         return Files.exists(file) && !Files.isRegularFile(file);
-    }
-
-    private static Path draftBeside(Path file) throws IOException {
-        Files.createDirectories(Objects.requireNonNull(file.getParent()));
-        Path draft = file.resolveSibling(
-                ".kmrank-" + Long.toHexString(ThreadLocalRandom.current().nextLong()) + ".tmp");
-        // An interrupted process skips finally blocks.
-        draft.toFile().deleteOnExit();
-        return draft;
-    }
-
-    private static void writeToDisk(Content content, Path file) throws IOException {
-        try (FileChannel channel = FileChannel.open(file, CREATE_NEW, WRITE)) {
-            OutputStream out = new BufferedOutputStream(Channels.newOutputStream(channel));
-            content.writeTo(out);
-            out.flush();
-            // Some file systems report a full disk only now.
-            channel.force(false);
-        }
     }
 
     /** Java tells the cause only in the system's words and language, so compare with a pipe closed on purpose. */

@@ -28,6 +28,10 @@ public record Run(
 
     /** The kind of back end that ran: cpu or cuda. */
     public String backend() {
+        return backendOf(device);
+    }
+
+    static String backendOf(String device) {
         return device.split(" ", 2)[0];
     }
 }

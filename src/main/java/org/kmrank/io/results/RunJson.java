@@ -37,29 +37,47 @@ public final class RunJson {
 
     private RunJson() {}
 
-    /** All that the records of every command share. */
-    public static Json of(Run run, Experiment experiment, Map<String, Double> secondsOfPhases) {
-        Json inputs = new Json();
-        run.inputs()
-                .forEach((name, input) -> inputs.put(
-                        name,
-                        new Json()
-                                .put("path", input.path())
-                                .put("from_results", input.fromResults())
-                                .put("sha256", input.sha256())));
+    /**
+     * What a record says of its folder.
+     *
+     * @param files the SHA-256 of each, by its name
+     * @param isComplete false for the records of 0.2.0 and earlier, which list no page
+     */
+    public record Listing(String command, Map<String, String> files, boolean isComplete) {}
+
+    /** All that the records of every command share. The maps give the SHA-256 of each file by its name. */
+    public static Json of(String version, String command, Map<String, String> tables, Map<String, String> pages) {
         return new Json()
                 .put("format", FORMAT)
-                .put("version", run.version())
-                .put("command", run.command())
+                .put("version", version)
+                .put("command", command)
                 .put("finished", Instant.now().truncatedTo(ChronoUnit.SECONDS).toString())
-                .put("inputs", inputs)
-                .put("settings", run.settings())
-                .put("backend", run.backend())
-                .put("device", run.device())
+                .put("results", tables)
+                .put("pages", pages);
+    }
+
+    /** Adds what it takes to repeat the run. */
+    public static Json with(
+            Json shared,
+            Map<String, Run.Input> read,
+            Map<String, ?> settings,
+            String device,
+            Experiment experiment,
+            Map<String, Double> secondsOfPhases) {
+        Json inputs = new Json();
+        read.forEach((name, input) -> inputs.put(
+                name,
+                new Json()
+                        .put("path", input.path())
+                        .put("from_results", input.fromResults())
+                        .put("sha256", input.sha256())));
+        return shared.put("inputs", inputs)
+                .put("settings", settings)
+                .put("backend", Run.backendOf(device))
+                .put("device", device)
                 .put("java", Runtime.version().toString())
                 .put("system", System.getProperty("os.name") + " " + System.getProperty("os.arch"))
                 .put("seconds", secondsOfPhases)
-                .put("results", run.results())
                 .put("design", design(experiment));
     }
 
@@ -116,14 +134,19 @@ public final class RunJson {
     }
 
     /** Refuses a file that is no record of a run, or one of a later format. */
-    public static Run read(Path file) {
-        String name = TextCells.oneLine(file.toString());
-        Fields record = new Fields(name, parse(file, name));
-        int format = record.get("format", Integer.class);
-        if (format != FORMAT) {
-            throw new InputException(name + " has format " + format + ", and this kmrank reads format " + FORMAT
-                    + "; install a later release.");
+    public static Listing readListing(Path file) {
+        Fields record = open(file);
+        Map<String, String> files = record.object("results").map(Fields::text);
+        boolean isComplete = record.values.containsKey("pages");
+        if (isComplete) {
+            files.putAll(record.object("pages").map(Fields::text));
         }
+        return new Listing(record.text("command"), files, isComplete);
+    }
+
+    /** Refuses also the record of a command that can't be repeated. */
+    public static Run read(Path file) {
+        Fields record = open(file);
         return new Run(
                 record.text("version"),
                 record.text("command"),
@@ -131,6 +154,17 @@ public final class RunJson {
                 record.object("settings").values,
                 record.text("device"),
                 record.object("results").map(Fields::text));
+    }
+
+    private static Fields open(Path file) {
+        String name = TextCells.oneLine(file.toString());
+        Fields record = new Fields(name, parse(file, name));
+        int format = record.get("format", Integer.class);
+        if (format != FORMAT) {
+            throw new InputException(name + " has format " + format + ", and this kmrank reads format " + FORMAT
+                    + "; install a later release.");
+        }
+        return record;
     }
 
     private static Run.Input input(Fields input) {
