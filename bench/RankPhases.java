@@ -1,14 +1,13 @@
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
+import org.kmrank.api.Analyser;
+import org.kmrank.api.BackendChoice;
 import org.kmrank.data.Experiment;
 import org.kmrank.data.Sampling;
 import org.kmrank.data.Series;
-import org.kmrank.engine.Workers;
-import org.kmrank.engine.cpu.CpuBackend;
 import org.kmrank.model.Method;
 import org.kmrank.rank.RankSettings;
-import org.kmrank.rank.Ranker;
 import org.kmrank.simulate.Scenario;
 import org.kmrank.simulate.Simulation;
 
@@ -54,10 +53,13 @@ public final class RankPhases {
     private static Map<String, Double> time(int genes, Sampling sampling, Method method, int threads) {
         Simulation simulation = new Simulation(Scenario.MODULES, genes, genes / 5, sampling, 0);
         Experiment experiment = new Experiment(List.of(Series.screen("", simulation.draw(1).course())), List.of());
-        Workers workers = new Workers(threads);
         Map<String, Double> starts = new LinkedHashMap<>();
         long start = System.nanoTime();
-        new Ranker(new CpuBackend(workers), workers, (phase, _, _) -> starts.putIfAbsent(phase, (System.nanoTime() - start) / 1e9))
+        Analyser.builder()
+                .backend(BackendChoice.CPU)
+                .threads(threads)
+                .monitor((phase, _, _) -> starts.putIfAbsent(phase, (System.nanoTime() - start) / 1e9))
+                .build()
                 .rank(experiment, RankSettings.builder().method(method).build());
         starts.put("end", (System.nanoTime() - start) / 1e9);
         return starts;

@@ -1,4 +1,4 @@
-// The M step of F and Q on an uneven grid, a block a fit: an ascent of the gap objective by the rules of Ascent.java.
+// The M step of F and Q on an uneven grid, a block a fit: an ascent of the gap objective by the rules of AscentRules.java.
 // The gradient is scaled by the inverse curvature of an even grid:
 //
 //     dF = Q (df/dF) (sum_j j S00_j)^-1,   dQ = (2 / T) Q (df/dQ) Q
@@ -30,7 +30,7 @@ struct Pair {
 constexpr int OWN_MATRICES = 5;
 static_assert(MATRICES_PER_FIT == OWN_MATRICES + OBJECTIVE_MATRICES, "the host allots the ascent's matrices");
 
-struct Ascent {
+struct AscentRules {
     const Job &job;
     Square storage;
 
@@ -119,5 +119,5 @@ extern "C" __global__ void __launch_bounds__(THREADS, 1)
     Job job(wave);
     if (job.isFinished()) return;
     size_t matrices = MATRICES_PER_FIT + MATRICES_PER_RUNG * wave.course.rungCount;
-    Ascent{job, {storage + blockIdx.x * matrices * MM}}.run(persistence);
+    AscentRules{job, {storage + blockIdx.x * matrices * MM}}.run(persistence);
 }

@@ -1,10 +1,15 @@
-package org.kmrank.engine.cuda;
+package org.kmrank.engine.cuda.em;
 
 import java.util.List;
 import java.util.Locale;
+import org.kmrank.bench.Stopwatch;
 import org.kmrank.data.TimeCourse;
 import org.kmrank.engine.Backend;
 import org.kmrank.engine.FitJob;
+import org.kmrank.engine.cuda.CudaBackend;
+import org.kmrank.engine.cuda.runtime.DeviceMemory;
+import org.kmrank.engine.cuda.runtime.Gpu;
+import org.kmrank.engine.cuda.runtime.Lane;
 
 /** Times the steps of an iteration, each alone on the card and with all jobs in one wave. It needs the back end's insides. */
 public final class StepTimes {
@@ -44,11 +49,12 @@ public final class StepTimes {
 
     private static double microseconds(Runnable step, int repeats) {
         Lane.current().await();
-        long start = System.nanoTime();
-        for (int repeat = 0; repeat < repeats; repeat++) {
-            step.run();
-        }
-        Lane.current().await();
-        return (System.nanoTime() - start) / 1e3 / repeats;
+        Runnable queueAndWait = () -> {
+            for (int repeat = 0; repeat < repeats; repeat++) {
+                step.run();
+            }
+            Lane.current().await();
+        };
+        return 1e6 * Stopwatch.REAL.round(queueAndWait, 0) / repeats;
     }
 }

@@ -5,6 +5,7 @@ import java.util.function.BiPredicate;
 import java.util.function.Function;
 import java.util.stream.IntStream;
 import org.kmrank.bench.Shape;
+import org.kmrank.bench.Stopwatch;
 import org.kmrank.connect.ConnectSettings;
 import org.kmrank.connect.Connectivity;
 import org.kmrank.connect.Edge;
@@ -34,15 +35,11 @@ public final class Studies {
 
     private record Timed<T>(double firstSeconds, double seconds, T result) {
         static <T> Timed<T> of(Function<Backend, T> work, Backend backend) {
-            long start = System.nanoTime();
-            T first = work.apply(backend);
-            long middle = System.nanoTime();
-            double firstSeconds = (middle - start) / 1e9;
-            if (backend instanceof CpuBackend && firstSeconds > SECONDS_THAT_HIDE_WARM_UP) {
-                return new Timed<>(firstSeconds, firstSeconds, first);
-            }
-            T second = work.apply(backend);
-            return new Timed<>(firstSeconds, (System.nanoTime() - middle) / 1e9, second);
+            List<T> results = new ArrayList<>();
+            Runnable run = () -> results.add(work.apply(backend));
+            double first = Stopwatch.REAL.round(run, 0);
+            boolean standsAlone = backend instanceof CpuBackend && first > SECONDS_THAT_HIDE_WARM_UP;
+            return new Timed<>(first, standsAlone ? first : Stopwatch.REAL.round(run, 0), results.getLast());
         }
     }
 

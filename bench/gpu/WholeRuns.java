@@ -62,8 +62,8 @@ public final class WholeRuns {
     private boolean compare(List<String> input) throws IOException, InterruptedException {
         Path cache = Files.createTempDirectory(home, "cache");
         warmCaches.put(input, cache);
-        // The launcher prepares a faster start, once for each set of JVM options, and the table decides which set.
-        rank(with(input, "--help"), "cpu", cache);
+        // The launcher prepares a faster start, once for each of its JVMs.
+        launch(List.of("devices"), Files.createTempDirectory(home, "cache"));
         Run cpu = rank(input, "cpu", cache);
         Run cold = rank(input, "cuda", cache);
         Run warm = rank(input, "cuda", cache);
@@ -104,11 +104,15 @@ public final class WholeRuns {
     }
 
     private Run rank(List<String> input, String backend, Path cache) throws IOException, InterruptedException {
+        return launch(Stream.concat(Stream.of("rank", "--backend", backend), input.stream()).toList(), cache);
+    }
+
+    private Run launch(List<String> arguments, Path cache) throws IOException, InterruptedException {
         Path out = home.resolve("ranking.tsv");
         Path err = home.resolve("notes.txt");
-        List<String> command = new ArrayList<>(
-                List.of(home.resolve("launch").toString(), "auto", home.resolve("kmrank.jar").toString(), "rank"));
-        command.addAll(with(input, "--backend", backend));
+        List<String> command =
+                new ArrayList<>(List.of(home.resolve("launch").toString(), "auto", home.resolve("kmrank.jar").toString()));
+        command.addAll(arguments);
         ProcessBuilder process = new ProcessBuilder(command).redirectOutput(out.toFile()).redirectError(err.toFile());
         process.environment().put("JAVA_HOME", home.resolve("runtime").toString());
         process.environment().put("XDG_CACHE_HOME", cache.toString());
@@ -116,7 +120,7 @@ public final class WholeRuns {
         int status = process.start().waitFor();
         double seconds = (System.nanoTime() - start) / 1e9;
         if (status != 0) {
-            throw new IllegalStateException("--backend " + backend + " ended with " + status + ": " + Files.readString(err));
+            throw new IllegalStateException(arguments + " ended with " + status + ": " + Files.readString(err));
         }
         return new Run(seconds, Files.readAllLines(out), Files.readString(err).contains("Running on cuda"));
     }

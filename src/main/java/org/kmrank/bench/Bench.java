@@ -39,7 +39,7 @@ public record Bench(BenchSettings settings, Monitor monitor, LongSupplier clock)
                 target -> loads.stream()
                         .filter(load ->
                                 load.work() != Work.FMA || target.ratedFlops().isEmpty())
-                        .forEach(load -> trials.add(new Trial(load, target, clock))));
+                        .forEach(load -> trials.add(new Trial(load, target, new Stopwatch(clock)))));
         if (settings.seconds() > 0) {
             each("warming up", trials, trial -> trial.run(secondsToWarm(trial, trials)));
             each("sizing batches", trials, trial -> trial.growBatch(settings.seconds()));

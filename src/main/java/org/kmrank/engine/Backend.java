@@ -2,7 +2,10 @@ package org.kmrank.engine;
 
 import org.kmrank.data.TimeCourse;
 
-/** Where the arithmetic runs. A back end decides nothing, and all give the same results to 1e-8. */
+/**
+ * Where the arithmetic runs. The host chooses what to compute. Each back end applies the stop rule of {@link FitSettings}
+ * and the line search of {@link AscentRules} itself, and all give the same results to 1e-8.
+ */
 public interface Backend extends AutoCloseable {
     /** What runs, for the user: the kind of back end and its device. */
     String description();

@@ -23,7 +23,7 @@ public record FitSettings(double tolerance, int maxIterations, Innovation innova
     /** A covariance has settled when a step changes it by no more than rounding does. */
     public static final double SETTLED = 1e-14;
 
-    /** Why a fit ends after this many iterations, or null if it goes on. */
+    /** Why a fit ends after this many iterations, or null if it goes on. {@code wave.cuh} repeats this rule. */
     public @Nullable Stop stopAfter(int iterations, double previous, double logLikelihood) {
         if (!Double.isFinite(logLikelihood)) {
             return Stop.NON_FINITE;

@@ -24,6 +24,7 @@ import org.junit.jupiter.api.io.TempDir;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;
 import org.junit.jupiter.params.provider.ValueSource;
+import org.kmrank.PublicData;
 import org.kmrank.data.Sampling;
 import org.kmrank.data.TimeCourse;
 import org.kmrank.engine.JointGaussian;
@@ -31,7 +32,6 @@ import org.kmrank.model.StateSpaceModel;
 
 /** rank, fit, dimension, simulate, evaluate and power, as a user calls them. */
 class CommandsTest {
-    private static final Path DATA = Path.of("../shared/data");
 
     @TempDir
     Path folder;
@@ -288,25 +288,24 @@ class CommandsTest {
 
     @Test
     void thePapersYeastSeriesIsRankedWhole() {
-        assumeTrue(Files.isDirectory(DATA), "The public data are absent.");
-
-        assertThat(column(run("rank " + DATA + "/genomes/spellman1998.tsv --columns ^cdc15 --method paper"), "gene"))
+        assertThat(column(
+                        run("rank " + PublicData.file("genomes/spellman1998.tsv") + " --columns ^cdc15 --method paper"),
+                        "gene"))
                 .hasSize(6178)
                 .doesNotHaveDuplicates();
     }
 
     @Test
     void yeastGivesItsCycleItsArtefactAndItsKnownGenes() throws IOException {
-        assumeTrue(Files.isDirectory(DATA), "The public data are absent.");
-
-        run("rank " + DATA + "/genomes/spellman1998.tsv -o @out");
+        run("rank " + PublicData.file("genomes/spellman1998.tsv") + " -o @out");
 
         String regulators = Files.readString(folder.resolve("out/regulators.tsv"));
         int cdc15 = column(regulators, "series").indexOf("cdc15");
         assertThat(numbers(regulators, "period")[cdc15]).isCloseTo(115, withinPercentage(12));
         assertThat(regulators).containsPattern("cdc15\t\\d+\tartefact");
-        assertThat(numbers(run("evaluate @out/ranking.tsv --truth " + DATA + "/known/yeast-cycle-B1.txt"), "goodness")[
-                        0])
+        assertThat(numbers(
+                        run("evaluate @out/ranking.tsv --truth " + PublicData.file("known/yeast-cycle-B1.txt")),
+                        "goodness")[0])
                 .isGreaterThan(0.83);
     }
 }

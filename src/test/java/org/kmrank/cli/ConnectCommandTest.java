@@ -2,7 +2,6 @@ package org.kmrank.cli;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
 import static org.assertj.core.api.Assertions.assertThat;
-import static org.junit.jupiter.api.Assumptions.assumeTrue;
 
 import java.io.ByteArrayOutputStream;
 import java.io.IOException;
@@ -17,6 +16,7 @@ import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;
+import org.kmrank.PublicData;
 
 class ConnectCommandTest {
     private final ByteArrayOutputStream err = new ByteArrayOutputStream();
@@ -146,8 +146,7 @@ class ConnectCommandTest {
 
     @Test
     void thePapersYeastPairsCannotBeToldFromConstantLinks() {
-        Path cho = Path.of("../shared/data/genomes/cho1998.tsv");
-        assumeTrue(Files.exists(cho), "The public data set is not at " + cho);
+        Path cho = PublicData.file("genomes/cho1998.tsv");
 
         assertThat(run(cho.toString(), "--method paper --transform none --pair YNL309w YML060w --pair YDL164c YLR383w"))
                 .isZero();

@@ -1,17 +1,16 @@
 package org.kmrank.io;
 
 import static org.assertj.core.api.Assertions.assertThat;
-import static org.junit.jupiter.api.Assumptions.assumeTrue;
 import static org.kmrank.io.Inputs.assertSameData;
 import static org.kmrank.io.Inputs.assertThatRefusal;
 import static org.kmrank.io.Inputs.assertThatSummary;
 
-import java.nio.file.Files;
 import java.nio.file.Path;
 import org.junit.jupiter.api.BeforeEach;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;
+import org.kmrank.PublicData;
 import org.kmrank.data.Experiment;
 import org.kmrank.data.Series;
 import org.kmrank.data.Transform;
@@ -22,7 +21,7 @@ class PublicFilesTest {
 
     @BeforeEach
     void needsTheData() {
-        assumeTrue(Files.isDirectory(DATA), "The public data sets are not at " + DATA);
+        PublicData.file("genomes");
     }
 
     @ParameterizedTest

@@ -105,7 +105,7 @@ public final class Cards {
         }
         return cards.size() == 1
                 ? started.getFirst()
-                : new SharedBackend(
+                : new MultiCardBackend(
                         started, cards.stream().mapToDouble(Card::peakFlops).toArray());
     }
 

@@ -15,7 +15,9 @@ import org.kmrank.engine.cuda.runtime.Gpu;
 
 /** The back end on one NVIDIA card. Its methods and those of its workspaces throw {@link CudaCallException}. */
 public final class CudaBackend implements Backend {
-    final Gpu gpu;
+    /** Open to the benchmark of single steps. */
+    public final Gpu gpu;
+
     private final String description;
 
     CudaBackend(Gpu gpu, String description) {

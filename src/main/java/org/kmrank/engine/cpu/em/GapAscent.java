@@ -1,6 +1,6 @@
 package org.kmrank.engine.cpu.em;
 
-import org.kmrank.engine.Ascent;
+import org.kmrank.engine.AscentRules;
 import org.kmrank.engine.GapLadder;
 import org.kmrank.engine.cpu.simd.Matrix;
 
@@ -77,24 +77,24 @@ final class GapAscent {
         double first = chooseStart(moments);
         double value = first;
         double length = 1;
-        for (int step = 0; step < Ascent.MAX_STEPS; step++) {
+        for (int step = 0; step < AscentRules.MAX_STEPS; step++) {
             double slope = chooseDirection();
-            double worthwhile = Ascent.MIN_GAIN + Ascent.MIN_GAIN_SHARE * (value - first);
+            double worthwhile = AscentRules.MIN_GAIN + AscentRules.MIN_GAIN_SHARE * (value - first);
             if (!(slope * length > worthwhile && Double.isFinite(slope))) {
                 return;
             }
             origin.setTo(point);
             double gain = moveBy(length) - value;
-            while (!(gain >= Ascent.SUFFICIENT_GAIN * slope * length)) {
+            while (!(gain >= AscentRules.SUFFICIENT_GAIN * slope * length)) {
                 length /= 2;
-                if (slope * length <= Ascent.MIN_GAIN) {
+                if (slope * length <= AscentRules.MIN_GAIN) {
                     moveTo(origin);
                     return;
                 }
                 gain = moveBy(length) - value;
             }
             value += gain;
-            length *= gain >= Ascent.AMPLE_GAIN * slope * length ? 2 : 1;
+            length *= gain >= AscentRules.AMPLE_GAIN * slope * length ? 2 : 1;
         }
     }
 

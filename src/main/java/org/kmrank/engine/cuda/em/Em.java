@@ -57,8 +57,8 @@ final class Em {
     /** Runs all fits to their ends. Returns the tasks that fetch them, and hand each over with the number of its job. */
     List<Runnable> run(ObjIntConsumer<Fit> sink) {
         transfer.start();
-        Progress[] progress = new Progress[wave.plan.slotCount()];
-        Arrays.setAll(progress, _ -> new Progress());
+        FitTrace[] traces = new FitTrace[wave.plan.slotCount()];
+        Arrays.setAll(traces, _ -> new FitTrace());
 
         int[] live = wave.plan.occupiedSlots();
         for (int first = 0, before = 0; live.length > 0; first += smoother.round()) {
@@ -74,14 +74,12 @@ final class Em {
             }
             double[] trace = wave.trace.read();
             for (int slot : live) {
-                for (int i = 0; i < count && progress[slot].isRunning(); i++) {
-                    progress[slot].record(first + i, trace[slot * Wave.ROUND + (first + i) % Wave.ROUND], settings);
+                for (int i = 0; i < count && traces[slot].isRunning(); i++) {
+                    traces[slot].record(first + i, trace[slot * Wave.ROUND + (first + i) % Wave.ROUND], settings);
                 }
             }
-            live = Arrays.stream(live)
-                    .filter(slot -> progress[slot].isRunning())
-                    .toArray();
+            live = Arrays.stream(live).filter(slot -> traces[slot].isRunning()).toArray();
         }
-        return transfer.finish(progress, sink);
+        return transfer.finish(traces, sink);
     }
 }

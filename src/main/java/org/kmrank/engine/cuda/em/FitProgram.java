@@ -1,6 +1,6 @@
 package org.kmrank.engine.cuda.em;
 
-import org.kmrank.engine.Ascent;
+import org.kmrank.engine.AscentRules;
 import org.kmrank.engine.FitSettings;
 import org.kmrank.engine.StartingValues;
 import org.kmrank.engine.cuda.runtime.Program;
@@ -47,11 +47,11 @@ public enum FitProgram {
             case ASCEND ->
                 program.with("MATRICES_PER_RUNG", ASCENT_MATRICES_PER_RUNG)
                         .with("MATRICES_PER_FIT", ASCENT_MATRICES_PER_FIT)
-                        .with("MAX_STEPS", Ascent.MAX_STEPS)
-                        .with("MIN_GAIN", Ascent.MIN_GAIN)
-                        .with("MIN_GAIN_SHARE", Ascent.MIN_GAIN_SHARE)
-                        .with("SUFFICIENT_GAIN", Ascent.SUFFICIENT_GAIN)
-                        .with("AMPLE_GAIN", Ascent.AMPLE_GAIN);
+                        .with("MAX_STEPS", AscentRules.MAX_STEPS)
+                        .with("MIN_GAIN", AscentRules.MIN_GAIN)
+                        .with("MIN_GAIN_SHARE", AscentRules.MIN_GAIN_SHARE)
+                        .with("SUFFICIENT_GAIN", AscentRules.SUFFICIENT_GAIN)
+                        .with("AMPLE_GAIN", AscentRules.AMPLE_GAIN);
             default -> program;
         };
     }

@@ -14,10 +14,10 @@ import org.kmrank.engine.cuda.runtime.Gpu;
 import org.kmrank.engine.cuda.runtime.MemoryBudget;
 
 /**
- * Takes a batch through the card in flights: as many of its waves as the memory holds, side by side on several lanes.
+ * Takes a batch through the card in passes: as many of its waves as the memory holds, side by side on several lanes.
  * A wave is a list of places in the batch.
  *
- * <p>A wave that lacks memory, at its start or within a library, waits for the next flight. It is halved only if it fails
+ * <p>A wave that lacks memory, at its start or within a library, waits for the next pass. It is halved only if it fails
  * alone. So the cuts, and with them the bytes of the result, do not depend on which lane came first.
  *
  * @param refusal for a place that has no room even alone
@@ -64,20 +64,18 @@ record WaveScheduler(Gpu gpu, Work work, IntFunction<InputException> refusal) {
     /** Returns the waves that found no room. */
     private List<List<Integer>> fly(List<List<Integer>> waves) {
         List<Integer> numbers = IntStream.range(0, waves.size()).boxed().toList();
-        try (Flight flight = new Flight(waves)) {
-            gpu.forEach(numbers, Math.clamp(flight.budget.handles(), 1, MOST_WAVES_AT_WORK), flight::compute);
+        try (Pass pass = new Pass(waves)) {
+            gpu.forEach(numbers, Math.clamp(pass.budget.handles(), 1, MOST_WAVES_AT_WORK), pass::compute);
             gpu.forEach(
-                    flight.downloads.values().stream().flatMap(List::stream).toList(),
-                    Integer.MAX_VALUE,
-                    Runnable::run);
+                    pass.downloads.values().stream().flatMap(List::stream).toList(), Integer.MAX_VALUE, Runnable::run);
             return numbers.stream()
-                    .filter(wave -> !flight.downloads.containsKey(wave))
+                    .filter(wave -> !pass.downloads.containsKey(wave))
                     .map(waves::get)
                     .toList();
         }
     }
 
-    private final class Flight implements AutoCloseable {
+    private final class Pass implements AutoCloseable {
         final MemoryBudget budget = gpu.run(MemoryBudget::ofFreeMemory);
 
         /** Those of each wave that has been computed. */
@@ -87,7 +85,7 @@ record WaveScheduler(Gpu gpu, Work work, IntFunction<InputException> refusal) {
         private final Set<DeviceMemory> scopes = ConcurrentHashMap.newKeySet();
         private volatile boolean isFull;
 
-        Flight(List<List<Integer>> waves) {
+        Pass(List<List<Integer>> waves) {
             this.waves = waves;
         }
 

@@ -81,7 +81,7 @@ final class WaveTransfer {
     }
 
     /** Packs all fits, and returns the tasks that fetch them. Each fit is handed over with the number of its job. */
-    List<Runnable> finish(Progress[] progress, ObjIntConsumer<Fit> sink) {
+    List<Runnable> finish(FitTrace[] traces, ObjIntConsumer<Fit> sink) {
         wave.setLive(slots);
         kernel("packFit").launch(slots.length, plan.slabs, wave.struct, struct);
         int perTask = (int) Math.max(1, Lane.STAGING_BYTES / Double.BYTES / parcelSize);
@@ -93,14 +93,14 @@ final class WaveTransfer {
                 Download download = new Download(parcels.slice(from * parcelSize, (to - from) * parcelSize));
                 for (int parcel = from; parcel < to; parcel++) {
                     int slot = slots[parcel];
-                    sink.accept(unpack(download, genes(parcel), progress[slot]), plan.jobOfSlot[slot]);
+                    sink.accept(unpack(download, genes(parcel), traces[slot]), plan.jobOfSlot[slot]);
                 }
             });
         }
         return tasks;
     }
 
-    private Fit unpack(Download parcel, int n, Progress progress) {
+    private Fit unpack(Download parcel, int n, FitTrace trace) {
         DMatrixRMaj G = matrix(parcel, n);
         parcel.skip((long) (plan.n - n) * m);
         double[] R = parcel.next(n);
@@ -108,7 +108,7 @@ final class WaveTransfer {
         DMatrixRMaj F = matrix(parcel, m);
         DMatrixRMaj Q = matrix(parcel, m);
         DMatrixRMaj Sigma = matrix(parcel, m);
-        return progress.toFit(
+        return trace.toFit(
                 new StateSpaceModel(F, Q, G, R, parcel.next(m), Sigma),
                 matrix(parcel, T + 1),
                 keepCovariances ? new StateCovariances(squares(parcel, T + 1), squares(parcel, T)) : null);

@@ -24,7 +24,7 @@ import org.kmrank.engine.BackendUnavailableException;
  * <p>The toolkit's libraries are loaded by path, so the bindings find them under their names wherever they lie. JCuda
  * loads a binding from the temporary folder if a file of that name is there, and else unpacks it there. So that folder
  * is a private one for the moment of loading: nobody else can plant a file in it, and for CUDA 13 it holds the bindings
- * as {@link Retargeting} has changed them.
+ * as {@link CudaVersionPatch} has changed them.
  */
 public final class Bindings {
     private enum Binding {
@@ -120,7 +120,7 @@ public final class Bindings {
         try (InputStream packed = Objects.requireNonNull(LibUtils.class.getResourceAsStream("/lib/" + name), name)) {
             byte[] library = packed.readAllBytes();
             if (cuda != Toolkit.OLDEST_CUDA) {
-                Retargeting.apply(library, Toolkit.OLDEST_CUDA, cuda);
+                CudaVersionPatch.apply(library, Toolkit.OLDEST_CUDA, cuda);
             }
             return library;
         }

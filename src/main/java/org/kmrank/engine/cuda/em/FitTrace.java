@@ -10,8 +10,11 @@ import org.kmrank.model.StateCovariances;
 import org.kmrank.model.StateSpaceModel;
 import org.kmrank.model.Stop;
 
-/** What the host has seen of one fit's log-likelihoods. It is here that a fit is declared ended, and why. */
-final class Progress {
+/**
+ * What the host has seen of one fit's log-likelihoods, and why the fit ended. The card halts a fit by its own copy of the
+ * stop rule, {@code conclude} in {@code wave.cuh}, and the two must agree.
+ */
+final class FitTrace {
     private double[] trace = new double[2 * Wave.ROUND];
     private int iterations;
     private double logLikelihood = Double.NaN;

@@ -14,7 +14,7 @@ import java.util.stream.Collectors;
  * points to the same strings as the table of needed versions, which is the one walked here. The calls that kmrank makes
  * are the same in both versions.
  */
-final class Retargeting {
+final class CudaVersionPatch {
     // Offsets in the structures Elf64_Ehdr, Elf64_Shdr, Elf64_Verneed and Elf64_Vernaux of <elf.h>.
     private static final int E_SHOFF = 40;
     private static final int E_SHENTSIZE = 58;
@@ -35,7 +35,7 @@ final class Retargeting {
     private final ByteBuffer elf;
     private final Map<String, String> newNames;
 
-    private Retargeting(byte[] library, Map<String, String> newNames) {
+    private CudaVersionPatch(byte[] library, Map<String, String> newNames) {
         this.elf = ByteBuffer.wrap(library).order(ByteOrder.LITTLE_ENDIAN);
         this.newNames = newNames;
     }
@@ -44,7 +44,7 @@ final class Retargeting {
     static void apply(byte[] library, int fromCuda, int toCuda) {
         Map<String, String> newNames = Library.REQUIRED.stream()
                 .collect(Collectors.toMap(needed -> needed.soname(fromCuda), needed -> needed.soname(toCuda)));
-        new Retargeting(library, newNames).renameAll();
+        new CudaVersionPatch(library, newNames).renameAll();
     }
 
     private void renameAll() {

@@ -9,6 +9,7 @@ import java.util.SplittableRandom;
 import java.util.stream.IntStream;
 import java.util.stream.Stream;
 import org.kmrank.bench.Shape;
+import org.kmrank.bench.Stopwatch;
 import org.kmrank.data.Sampling;
 import org.kmrank.data.TimeCourse;
 import org.kmrank.data.TimeGrid;
@@ -21,18 +22,18 @@ import org.kmrank.engine.Workers;
 import org.kmrank.engine.Workspace;
 import org.kmrank.engine.cpu.CpuBackend;
 import org.kmrank.engine.cuda.CudaBackend;
-import org.kmrank.engine.cuda.StepTimes;
+import org.kmrank.engine.cuda.em.StepTimes;
 import org.kmrank.model.Fit;
 
 /**
  * Times the same batches on the card and on all cores. A time is that of a whole call, with its starting values and its
- * copies, and the best of up to three after a warm-up. {@code setup} is the same call with no iteration. The steps of an
+ * copies, and the median of three after a warm-up. {@code setup} is the same call with no iteration. The steps of an
  * iteration follow.
  * Arguments: full or small, and the folder in which the batches of the PyTorch baseline are left.
  */
-public final class Throughput {
+public final class EmBatches {
     private static final double PARITY = 1e-8;
-    private static final double SECONDS_FOR_REPEATS = 3;
+    private static final int ROUNDS = 3;
 
     private enum Kind {
         COMPLETE,
@@ -149,19 +150,12 @@ public final class Throughput {
 
     private static Timing time(Workspace workspace, List<FitJob> jobs, FitSettings settings) {
         double[] first = logLikelihoods(workspace.fit(jobs, settings));
-        double best = Double.POSITIVE_INFINITY;
-        double spent = 0;
-        for (int repeat = 0; repeat < 3 && spent < SECONDS_FOR_REPEATS; repeat++) {
-            long start = System.nanoTime();
-            List<Fit> fits = workspace.fit(jobs, settings);
-            double seconds = (System.nanoTime() - start) / 1e9;
-            if (!Arrays.equals(logLikelihoods(fits), first)) {
+        Runnable again = () -> {
+            if (!Arrays.equals(logLikelihoods(workspace.fit(jobs, settings)), first)) {
                 throw new IllegalStateException("A rerun gave other bytes.");
             }
-            best = Math.min(best, seconds);
-            spent += seconds;
-        }
-        return new Timing(best, first);
+        };
+        return new Timing(Stopwatch.REAL.median(again, ROUNDS, 0), first);
     }
 
     private static double[] logLikelihoods(List<Fit> fits) {

@@ -23,7 +23,7 @@ import org.kmrank.model.Fit;
  * Several cards as one back end. Each holds all the data, and takes a stretch of every batch in proportion to its rated
  * speed. The shares do not depend on who finishes first, so a rerun gives the same bytes.
  */
-final class SharedBackend implements Backend {
+final class MultiCardBackend implements Backend {
     /** One card's stretch of a batch. */
     private record Share(int card, int from, int to) {
         <T> List<T> of(List<T> batch) {
@@ -34,7 +34,7 @@ final class SharedBackend implements Backend {
     private final List<Backend> cards;
     private final double[] speeds;
 
-    SharedBackend(List<Backend> cards, double[] speeds) {
+    MultiCardBackend(List<Backend> cards, double[] speeds) {
         this.cards = cards;
         this.speeds = speeds;
     }
