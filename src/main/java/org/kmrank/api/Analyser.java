@@ -21,6 +21,7 @@ import org.kmrank.rank.HankelSpectrum;
 import org.kmrank.rank.RankSettings;
 import org.kmrank.rank.Ranker;
 import org.kmrank.rank.Ranking;
+import org.kmrank.rank.SeriesRanking;
 import org.kmrank.rank.WholeModel;
 import org.kmrank.simulate.PowerStudy;
 
@@ -66,10 +67,7 @@ public final class Analyser {
 
     /** Each gene's fitted curve and its standard error, for each series of a ranking. */
     public List<FittedCurves> curves(Ranking ranking) {
-        monitor.update("fitting curves", 0, 1);
-        List<FittedCurves> curves = FittedCurves.of(ranking, workers);
-        monitor.update("fitting curves", 1, 1);
-        return curves;
+        return ranking.series().stream().map(SeriesRanking::curves).toList();
     }
 
     /**

@@ -46,7 +46,7 @@ public record GeneScales(double[] mean, double[] deviation) {
         double[] values = course.values().clone();
         int width = course.sampleCount();
         for (int gene = 0; gene < mean.length; gene++) {
-            double unit = toUnitVariance ? deviation[gene] : 1;
+            double unit = toUnitVariance && deviation[gene] > 0 ? deviation[gene] : 1;
             for (int cell = gene * width; cell < (gene + 1) * width; cell++) {
                 values[cell] = (values[cell] - mean[gene]) / unit;
             }

@@ -66,6 +66,15 @@ public record Series(
                 .toArray();
     }
 
+    /** For each row, its place among the genes that are not set aside; -1 for one that is. */
+    public int[] usablePlaces() {
+        int[] places = new int[statuses.size()];
+        for (int row = 0, next = 0; row < places.length; row++) {
+            places[row] = statuses.get(row) == GeneStatus.OK ? next++ : -1;
+        }
+        return places;
+    }
+
     /** The genes that are not set aside. */
     public TimeCourse usable() {
         int[] rows = usableRows();

@@ -16,6 +16,9 @@ public interface Backend extends AutoCloseable {
     /** Takes the values once, as they are, for any number of batches. */
     Workspace load(TimeCourse course);
 
+    /** Takes the genes once, for any number of batches of the score. */
+    GeneScorer load(ScoreTable table);
+
     /** Takes the targets of a pair scan once, for any number of batches of sources. */
     PairScanner load(PairScan scan);
 

@@ -24,7 +24,7 @@ public final class RankingTables {
                 .text("gene", row -> gene.apply(row).gene());
         addScores(table, "", gene);
         if (ranking.series().size() == 1) {
-            addModes(table, "", row -> ranking.series().getFirst().modes().get(order[row]));
+            addModes(table, "", ranking.series().getFirst(), order);
             return table;
         }
         for (SeriesRanking series : ranking.series()) {
@@ -36,7 +36,7 @@ public final class RankingTables {
             IntStream.range(0, places.length).forEach(place -> places[ownOrder[place]] = place + 1);
             table.number("rank" + suffix, row -> Double.isNaN(scores[order[row]]) ? Double.NaN : places[order[row]]);
             addScores(table, suffix, row -> series.genes().get(order[row]));
-            addModes(table, suffix, row -> series.modes().get(order[row]));
+            addModes(table, suffix, series, order);
         }
         return table;
     }
@@ -50,14 +50,16 @@ public final class RankingTables {
                 .text("status" + suffix, row -> gene.apply(row).status().label());
     }
 
-    private static void addModes(Table table, String suffix, IntFunction<GeneMode> mode) {
+    private static void addModes(Table table, String suffix, SeriesRanking series, int[] order) {
+        IntFunction<GeneMode> mode = row -> series.modes().get(order[row]);
         table.number(
                         "mode" + suffix,
                         row -> mode.apply(row).mode() == 0
                                 ? Double.NaN
                                 : mode.apply(row).mode())
                 .number("amplitude" + suffix, row -> mode.apply(row).amplitude())
-                .number("peak_time" + suffix, row -> mode.apply(row).peakTime());
+                .number("peak_time" + suffix, row -> mode.apply(row).peakTime())
+                .textOrNa("rests_on" + suffix, row -> series.restsOn().get(order[row]));
     }
 
     private record Mode(SeriesRanking series, int number, Regulator regulator) {}

@@ -27,6 +27,11 @@ public final class Table implements Content {
         return add(name, (line, row) -> line.append(TextCells.protect(cell.apply(row))));
     }
 
+    /** The same, with NA for an empty text. */
+    public Table textOrNa(String name, IntFunction<String> cell) {
+        return text(name, row -> cell.apply(row).isEmpty() ? "NA" : cell.apply(row));
+    }
+
     /** Numbers with the fewest digits that give them back exactly; NaN is written as NA. */
     public Table number(String name, IntToDoubleFunction cell) {
         return add(name, (line, row) -> append(line, cell.applyAsDouble(row)));

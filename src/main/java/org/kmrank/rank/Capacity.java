@@ -9,8 +9,8 @@ import org.kmrank.model.Method;
 
 /** Refuses, before any work, a ranking that could not finish. */
 public final class Capacity {
-    /** The default score decomposes some hundred matrices of samples by samples, which takes minutes at this size. */
-    private static final int MAX_DEFAULT_SAMPLES = 1000;
+    /** Each kernel of a score or a curve is decomposed as a matrix of times by times, which takes minutes at this size. */
+    static final int MOST_TIMES = 1000;
 
     private Capacity() {}
 
@@ -23,10 +23,10 @@ public final class Capacity {
         for (Series series : experiment.series()) {
             TimeCourse course = series.course();
             settings.check(course.sampling());
-            if (isDefault && course.sampleCount() > MAX_DEFAULT_SAMPLES) {
+            if (isDefault && course.timeCount() > MOST_TIMES) {
                 throw new InputException(
-                        "The default method takes %d samples a series, not %d; choose fewer with --columns, or use --method paper."
-                                .formatted(MAX_DEFAULT_SAMPLES, course.sampleCount()));
+                        "The default method takes %d times a series, not %d; choose fewer with --columns, or use --method paper."
+                                .formatted(MOST_TIMES, course.timeCount()));
             }
             // The working copies of each value, and what is kept of each gene. Both are lower bounds, from small heaps.
             long bytesOfAGene = isDefault ? 64L * course.sampleCount() + 900 : 28L * course.sampleCount() + 300;

@@ -1,144 +1,123 @@
 package org.kmrank.rank;
 
-import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.List;
-import java.util.Locale;
-import java.util.Optional;
-import java.util.stream.IntStream;
+import org.kmrank.curves.Distinctness;
+import org.kmrank.curves.GeneCurves;
 import org.kmrank.data.GeneScales;
-import org.kmrank.data.Heap;
 import org.kmrank.data.Remark;
+import org.kmrank.data.Series;
 import org.kmrank.data.TimeCourse;
+import org.kmrank.engine.Backend;
+import org.kmrank.engine.CourseModel;
+import org.kmrank.engine.GeneScorer;
+import org.kmrank.engine.GeneScorer.Evidence;
+import org.kmrank.engine.GeneSet;
 import org.kmrank.engine.Workers;
-import org.kmrank.model.Fit;
-import org.kmrank.stats.EmpiricalNull;
+import org.kmrank.fit.Artefacts;
+import org.kmrank.fit.FitTimes;
+import org.kmrank.fit.FittedSignal;
+import org.kmrank.fit.Split;
+import org.kmrank.score.BlockLevels;
+import org.kmrank.score.Design;
+import org.kmrank.score.Geometry;
+import org.kmrank.score.Measurements;
+import org.kmrank.score.MixtureWeights;
+import org.kmrank.score.Score;
+import org.kmrank.score.SharedCourses;
+import org.kmrank.score.Significance;
 
 /**
- * kmrank's own method. The fits say what regulation and artefacts look like in this experiment, and each gene is then
- * weighed against regulators that were fitted without it. docs/methods.md has the equations.
+ * kmrank's own method. p says whether a gene depends on time. The score says how much, and draws on the regulators that
+ * were fitted to the other genes. docs/methods.md has the equations.
  */
 final class DefaultScoring implements Scoring {
-    /** The partitions of a split are dealt into so many folds, and each fold is scored by the others. */
-    static final int FOLDS = 5;
+    /** Each fold of the genes is scored by the fits to the others. */
+    private static final int FOLDS = 5;
 
-    private static final long BYTES_OF_A_GENE_IN_A_SPLIT = 400;
-    private static final int MOST_AT_ONCE = 8;
-
-    private final TimeCourse centred;
-    private final boolean hadOffsets;
-    private final TimeCourse tamed;
-    private final TimeCourse standardised;
     private final RankSettings settings;
-    private final FitTimes clock;
-    private final List<Split> splits;
-    private final PartitionedFits fits;
-    /** For each split, what each fold's fits found. */
-    private final List<List<FittedSignal>> signals;
+    private final Backend backend;
+    private final Workers workers;
+    private final Measurements genes;
+    private final TimeCourses courses;
+    private final FitTimes times;
+    private final TimeCourse centred;
+    private final List<int[]> folds;
 
-    DefaultScoring(TimeCourse genes, RankSettings settings, Workers workers) {
-        Optional<TimeCourse> levelled = ArrayOffsets.remove(genes, workers);
-        hadOffsets = levelled.isPresent();
-        centred = levelled.orElse(genes);
+    DefaultScoring(Series series, RankSettings settings, Backend backend, Workers workers) {
         this.settings = settings;
-        clock = FitTimes.of(centred.sampling());
-        tamed = Taming.apply(centred, workers);
-        standardised = clock.retime(GeneScales.of(tamed).standardise(tamed));
-        splits = Split.draw(centred.geneCount(), FOLDS, settings);
-        fits = new PartitionedFits(standardised, standardised, splits, settings);
-        signals = splits.stream()
-                .map(split -> IntStream.range(
-                                0, Math.min(FOLDS, split.partitions().size()))
-                        .mapToObj(_ -> new FittedSignal(centred.timeCount()))
-                        .toList())
-                .toList();
+        this.backend = backend;
+        this.workers = workers;
+        genes = new Measurements(series.usable(), series.transform(), backend, workers);
+        courses = new TimeCourses(genes, List.of(), workers);
+        times = FitTimes.of(series.course().sampling());
+        TimeCourse level = BlockLevels.removed(genes.winsorised(), genes.design(), workers);
+        centred = GeneScales.of(level).centre(level);
+        folds = Split.folds(genes.geneCount(), FOLDS, settings.seed());
     }
 
     @Override
-    public PartitionedFits fits() {
-        return fits;
+    public FitTimes times() {
+        return times;
     }
 
     @Override
-    public Runnable digest(Split split, int partition, List<Fit> usable) {
-        FittedSignal signal = FittedSignal.of(usable, centred.timeCount(), seeksArtefacts() ? clock.medianGap() : 0);
-        return () -> signals.get(split.index()).get(partition % FOLDS).add(signal);
+    public TimeCourse centred() {
+        return centred;
+    }
+
+    @Override
+    public PartitionedFits.Plan plan() {
+        TimeCourse standardised = times.retime(GeneScales.of(centred).standardise(centred));
+        int gap = seeksArtefacts() ? times.medianGap() : 0;
+        return new PartitionedFits.Plan(
+                standardised, standardised, folds, settings, fits -> FittedSignal.of(fits, centred.timeCount(), gap));
     }
 
     /** Not where the user asks for the very rhythm that flips from one time to the next. */
     private boolean seeksArtefacts() {
         PeriodBand band = settings.period();
         boolean isAskedFor = band != null
-                && clock.isRealTime()
-                && band.low() < 3 * clock.medianGap() * clock.grid().step();
-        return centred.timeCount() >= ArrayNoise.ENOUGH_TIMES && !isAskedFor;
+                && times.isRealTime()
+                && band.low() < 3 * times.medianGap() * times.grid().step();
+        return centred.timeCount() >= Artefacts.ENOUGH_TIMES && !isAskedFor;
     }
 
     @Override
-    public Scores finish(Workers workers, Runnable afterEachSplit) {
-        int n = centred.geneCount();
-        FittedSignal all =
-                FittedSignal.sum(signals.stream().flatMap(List::stream).toList(), centred.timeCount());
-        ArrayNoise noise = ArrayNoise.of(standardised, all, splits.getFirst());
-        CrossScoring scoring = new CrossScoring(centred, tamed, noise, splits.getFirst(), settings, workers);
+    public Scores scores(PartitionedFits fits, boolean wantsCurves) {
+        Artefacts artefacts =
+                Artefacts.of(fits.signals(), fits.records().getFirst().genes());
+        List<Remark> remarks = Design.join(genes.remarks(), artefacts.remarks());
+        Significance significance = new Significance(backend, workers);
+        PeriodBand band = settings.period();
+        Rhythms rhythms = band == null ? null : new Rhythms(genes, band, workers);
+        double[] p = rhythms == null
+                ? significance.p(genes, courses.geometry, courses.kernels)
+                : significance.p(genes, rhythms.geometry, rhythms.kernels);
 
-        double[] score = new double[n];
-        double[] logFactors = new double[n];
-        double[] nullLogFactors = new double[scoring.nullCount()];
-        int atOnce = Math.clamp(
-                Heap.SCRATCH.bytes() / (n * BYTES_OF_A_GENE_IN_A_SPLIT), 1, workers.threads() == 1 ? 1 : MOST_AT_ONCE);
-        for (int from = 0; from < splits.size(); from += atOnce) {
-            for (CrossScoring.Result result : workers.map(
-                    splits.subList(from, Math.min(splits.size(), from + atOnce)),
-                    split -> scoring.score(split, signals.get(split.index())))) {
-                addShare(result.scores(), score);
-                addShare(result.logFactors(), logFactors);
-                addShare(result.nullLogFactors(), nullLogFactors);
-                afterEachSplit.run();
-            }
+        // The artefacts were found in these genes, so the test above may not know of them.
+        List<double[]> flips = artefacts.columns(centred.sampling());
+        TimeCourses clean = flips.isEmpty() ? courses : new TimeCourses(genes, flips, workers);
+        try (GeneScorer scorer = backend.load(genes.table(genes.winsorised()))) {
+            GeneCurves curves = new GeneCurves(genes, scorer, clean.model());
+            double[] score = rhythms == null ? scores(scorer, clean.geometry, curves, fits) : scores(scorer, rhythms);
+            return new Scores(score, p, curves, genes::restsOn, artefacts, remarks);
         }
-        List<Regulator> artefacts = Regulators.ofArtefacts(noise, clock);
-        return new Scores(
-                score,
-                new EmpiricalNull(logFactors).add(nullLogFactors).p(1),
-                clock.retime(noise.withoutArtefacts(tamed, workers)),
-                artefacts,
-                notes(noise, artefacts));
     }
 
-    private void addShare(double[] ofSplit, double[] mean) {
-        Arrays.setAll(mean, i -> mean[i] + ofSplit[i] / splits.size());
+    private double[] scores(GeneScorer scorer, Geometry geometry, GeneCurves curves, PartitionedFits fits) {
+        Evidence shared = new SharedCourses(genes, geometry, scorer, folds, fits.signals()).evidence();
+        double[] sizes = Distinctness.of(curves, genes, workers);
+        Arrays.setAll(sizes, gene -> sizes[gene] * curves.evidence().signal()[gene]);
+        return Score.of(genes, curves.evidence(), shared, sizes);
     }
 
-    private List<Remark> notes(ArrayNoise noise, List<Regulator> artefacts) {
-        List<Remark> notes = new ArrayList<>();
-        if (!clock.isRealTime()) {
-            notes.add(
-                    Remark.info(
-                            "The times are widely uneven, so regulators were fitted in sample order and have no periods or half-lives."));
-        }
-        if (hadOffsets) {
-            notes.add(
-                    Remark.warning(
-                            "nearly all genes rise and fall together from sample to sample, as in arrays that were not normalised, so each sample's median was taken off."));
-        }
-        if (!artefacts.isEmpty()) {
-            notes.add(Remark.info(String.format(
-                    Locale.ROOT,
-                    "Removed an artefact that flips sign from one time to the next and holds %.0f%% of a typical gene's variance.",
-                    100 * artefacts.stream().mapToDouble(Regulator::share).sum())));
-        }
-        List<String> noisy = IntStream.range(0, centred.sampleCount())
-                .filter(sample -> noise.variances()[sample] > 2)
-                .mapToObj(sample -> String.valueOf((float)
-                                centred.sampling().time(centred.sampling().timeIndex(sample)))
-                        .replaceAll("\\.0$", ""))
-                .distinct()
-                .toList();
-        if (!noisy.isEmpty()) {
-            notes.add(Remark.info("Samples with over twice the usual noise count for less, at time "
-                    + String.join(", ", noisy) + "."));
-        }
-        return notes;
+    private double[] scores(GeneScorer scorer, Rhythms rhythms) {
+        CourseModel model = rhythms.geometry.model(rhythms.kernels, genes.priorFreedom());
+        Evidence rhythmic = scorer.evidence(
+                        List.of(new GeneSet(model, genes.rows())),
+                        MixtureWeights.learn(scorer, model, genes.geneCount()))
+                .getFirst();
+        return Score.of(genes, rhythmic);
     }
 }

@@ -6,8 +6,9 @@ import java.util.List;
 import java.util.SplittableRandom;
 import org.kmrank.data.TimeCourse;
 import org.kmrank.engine.Partition;
+import org.kmrank.engine.RandomUse;
+import org.kmrank.fit.BatchFitter.HankelQuery;
 import org.kmrank.model.Method;
-import org.kmrank.rank.Orchestrator.HankelQuery;
 
 /** Chooses the number of regulators of each partition from its Hankel values. */
 final class DimensionRule {
@@ -25,17 +26,17 @@ final class DimensionRule {
     private final List<Partition> partitions;
     private final List<HankelQuery> queries = new ArrayList<>();
 
-    /** Takes centred genes for the paper's rule, and tamed and standardised ones for the default. */
+    /** Takes centred genes for the paper's rule, and standardised ones for the default. */
     DimensionRule(TimeCourse course, List<Partition> partitions, RankSettings settings) {
         this.partitions = partitions;
         method = settings.method();
         T = course.timeCount();
         partitions.forEach(genes -> queries.add(new HankelQuery(course, genes, settings.lag())));
         SplittableRandom random = RandomUse.HANKEL_NOISE.random(settings.seed());
-        for (int shuffle = 0; method == Method.DEFAULT && shuffle < SHUFFLES; shuffle++) {
+        for (int shuffle = 0; method == Method.DEFAULT && !partitions.isEmpty() && shuffle < SHUFFLES; shuffle++) {
             Partition genes = partitions.get(shuffle % partitions.size());
             queries.add(new HankelQuery(
-                    Shuffles.inTime(course, genes.rows(), random), Partition.first(genes.size()), settings.lag()));
+                    shuffled(course, genes.rows(), random), Partition.first(genes.size()), settings.lag()));
         }
     }
 
@@ -70,5 +71,26 @@ final class DimensionRule {
         long count = Arrays.stream(values).filter(value -> value > noise).count();
         int most = Math.min(Math.min(Math.clamp(T / 3, FEWEST, MOST), T - 2), values.length);
         return new HankelSpectrum(values, noise, (int) Math.min(most, Math.max(FEWEST, count)));
+    }
+
+    /** The given genes, each with its observed values in a random order. Missing cells stay where they are. */
+    private static TimeCourse shuffled(TimeCourse course, int[] rows, SplittableRandom random) {
+        TimeCourse shuffled = course.select(rows);
+        double[] values = shuffled.values();
+        int width = course.sampleCount();
+        int[] observed = new int[width];
+        for (int from = 0; from < values.length; from += width) {
+            int seen = 0;
+            for (int cell = from; cell < from + width; cell++) {
+                if (!Double.isNaN(values[cell])) {
+                    observed[seen++] = cell;
+                    int other = observed[random.nextInt(seen)];
+                    double value = values[cell];
+                    values[cell] = values[other];
+                    values[other] = value;
+                }
+            }
+        }
+        return shuffled;
     }
 }

@@ -2,26 +2,68 @@ package org.kmrank.rank;
 
 import java.util.Arrays;
 import java.util.List;
+import org.kmrank.curves.GeneCurves;
+import org.kmrank.data.GeneScales;
+import org.kmrank.data.Series;
 import org.kmrank.data.TimeCourse;
+import org.kmrank.engine.Backend;
+import org.kmrank.engine.GeneScorer;
 import org.kmrank.engine.Workers;
-import org.kmrank.model.Fit;
+import org.kmrank.fit.Artefacts;
+import org.kmrank.fit.FitTimes;
+import org.kmrank.fit.Split;
+import org.kmrank.score.Measurements;
 
 /** The method of Bremer and Doerge (2009): the score is the regulation criterion. */
-record PaperScoring(TimeCourse centred, PartitionedFits fits) implements Scoring {
-    static PaperScoring of(TimeCourse centred, TimeCourse standardised, RankSettings settings) {
-        List<Split> splits = Split.draw(centred.geneCount(), 1, settings);
-        return new PaperScoring(centred, new PartitionedFits(standardised, centred, splits, settings));
+final class PaperScoring implements Scoring {
+    private final Series series;
+    private final RankSettings settings;
+    private final Backend backend;
+    private final Workers workers;
+    private final TimeCourse centred;
+
+    PaperScoring(Series series, RankSettings settings, Backend backend, Workers workers) {
+        this.series = series;
+        this.settings = settings;
+        this.backend = backend;
+        this.workers = workers;
+        TimeCourse usable = series.usable();
+        centred = GeneScales.of(usable).centre(usable);
     }
 
     @Override
-    public Runnable digest(Split split, int partition, List<Fit> usable) {
-        return () -> {};
+    public FitTimes times() {
+        return FitTimes.real(centred.sampling());
     }
 
     @Override
-    public Scores finish(Workers workers, Runnable afterEachSplit) {
+    public TimeCourse centred() {
+        return centred;
+    }
+
+    @Override
+    public PartitionedFits.Plan plan() {
+        return new PartitionedFits.Plan(
+                GeneScales.of(centred).standardise(centred),
+                centred,
+                Split.folds(centred.geneCount(), 1, settings.seed()),
+                settings,
+                null);
+    }
+
+    @Override
+    public Scores scores(PartitionedFits fits, boolean wantsCurves) {
         double[] p = new double[centred.geneCount()];
         Arrays.fill(p, Double.NaN);
-        return new Scores(fits.regulation(), p, centred, List.of(), List.of());
+        Artefacts none = Artefacts.none(centred.timeCount());
+        if (!wantsCurves || centred.timeCount() > Capacity.MOST_TIMES) {
+            return new Scores(fits.regulation(), p, null, _ -> "", none, List.of());
+        }
+        Measurements genes = new Measurements(series.usable(), series.transform(), backend, workers);
+        TimeCourses courses = new TimeCourses(genes, List.of(), workers);
+        try (GeneScorer scorer = backend.load(genes.table(genes.winsorised()))) {
+            GeneCurves curves = new GeneCurves(genes, scorer, courses.model());
+            return new Scores(fits.regulation(), p, curves, genes::restsOn, none, List.of());
+        }
     }
 }

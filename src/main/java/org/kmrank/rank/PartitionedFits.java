@@ -2,101 +2,183 @@ package org.kmrank.rank;
 
 import java.util.ArrayList;
 import java.util.Arrays;
+import java.util.IntSummaryStatistics;
 import java.util.List;
+import java.util.function.Function;
+import java.util.stream.Collectors;
+import java.util.stream.IntStream;
 import org.jspecify.annotations.Nullable;
+import org.kmrank.data.Remark;
 import org.kmrank.data.TimeCourse;
 import org.kmrank.engine.Partition;
+import org.kmrank.engine.RandomUse;
+import org.kmrank.fit.BatchFitter;
+import org.kmrank.fit.BatchFitter.FitOrder;
+import org.kmrank.fit.BatchFitter.HankelQuery;
+import org.kmrank.fit.FittedSignal;
+import org.kmrank.fit.Split;
 import org.kmrank.model.Fit;
-import org.kmrank.rank.Orchestrator.FitOrder;
-import org.kmrank.rank.Orchestrator.HankelQuery;
+import org.kmrank.model.Stop;
+import org.kmrank.text.Words;
 
-/** The paper's scheme, which both methods follow: split, choose dimensions, fit with restarts, average the criterion. */
-final class PartitionedFits {
-    /** What else a method takes from a partition's usable fits, in the manner of {@link FitOrder#digest}. */
-    interface Digest {
-        Runnable apply(Split split, int partition, List<Fit> fits);
-    }
+/**
+ * The paper's scheme, which both methods follow: split, choose dimensions, fit with restarts, average the criterion.
+ *
+ * @param regulation each gene's mean criterion; NaN if none of its fits was usable
+ * @param spectra one for each partition; none if the dimension was given
+ * @param signals what the fits of each fold found, if the plan asks
+ */
+record PartitionedFits(
+        double[] regulation, List<FitRecord> records, List<HankelSpectrum> spectra, List<FittedSignal> signals) {
+    /**
+     * What a method wants fitted.
+     *
+     * @param forHankel the genes that the dimensions are chosen from
+     * @param signalOf what to keep of a partition's usable fits; null for nothing
+     */
+    record Plan(
+            TimeCourse standardised,
+            TimeCourse forHankel,
+            List<int[]> folds,
+            RankSettings settings,
+            @Nullable Function<List<Fit>, FittedSignal> signalOf) {}
 
-    private final TimeCourse standardised;
-    private final RankSettings settings;
-    private final List<Split> splits;
-    private final @Nullable DimensionRule rule;
-    private final double[] criterionSums;
-    private final int[] fitCounts;
-    private final List<FitRecord> records = new ArrayList<>();
-    private List<HankelSpectrum> spectra = List.of();
+    private record Task(Plan plan, Split split, FitOrder order) {}
 
-    PartitionedFits(TimeCourse standardised, TimeCourse forHankel, List<Split> splits, RankSettings settings) {
-        this.standardised = standardised;
-        this.settings = settings;
-        this.splits = splits;
-        List<Partition> partitions =
-                splits.stream().flatMap(split -> split.partitions().stream()).toList();
-        rule = settings.dimension() == null ? new DimensionRule(forHankel, partitions, settings) : null;
-        criterionSums = new double[standardised.geneCount()];
-        fitCounts = new int[standardised.geneCount()];
-    }
+    /** All that is kept of a partition's restarts. */
+    private record Digest(
+            Split split,
+            List<FitRecord> records,
+            double[] criterionSums,
+            int usable,
+            @Nullable FittedSignal signal) {}
 
-    List<HankelQuery> queries() {
-        return rule == null ? List.of() : rule.queries();
-    }
-
-    /** Takes the answers to the queries. */
-    List<FitOrder> orders(List<double[]> hankelValues, Digest digest) {
-        spectra = rule == null ? List.of() : rule.choose(hankelValues);
-        Integer fixed = settings.dimension();
-        List<FitOrder> orders = new ArrayList<>();
-        for (Split split : splits) {
-            for (int p = 0; p < split.partitions().size(); p++) {
-                int partition = p;
-                orders.add(new FitOrder(
-                        standardised,
-                        split.partitions().get(p),
-                        fixed != null ? fixed : spectra.get(orders.size()).dimension(),
-                        settings.restarts(),
-                        RandomUse.START.seed(settings.seed(), split.index(), p),
-                        fits -> {
-                            Runnable method = digest.apply(
-                                    split,
-                                    partition,
-                                    fits.stream().filter(Fit::isUsable).toList());
-                            return () -> {
-                                record(split, partition, fits);
-                                method.run();
-                            };
-                        }));
+    /** Fits all plans in one batch. They share their sampling and the settings of a fit. */
+    static List<PartitionedFits> of(List<Plan> plans, BatchFitter fitter) {
+        List<List<Split>> splits = plans.stream()
+                .map(plan -> Split.draw(
+                        plan.folds, plan.settings.partitionSize(), plan.settings.partitionings(), plan.settings.seed()))
+                .toList();
+        List<List<HankelSpectrum>> spectra = spectra(plans, splits, fitter);
+        List<Task> tasks = new ArrayList<>();
+        for (int i = 0; i < plans.size(); i++) {
+            Plan plan = plans.get(i);
+            Integer given = plan.settings.dimension();
+            for (int p = 0; p < splits.get(i).size(); p++) {
+                Split split = splits.get(i).get(p);
+                int dimension = given != null ? given : spectra.get(i).get(p).dimension();
+                long seed = RandomUse.START.seed(plan.settings.seed(), split.partitioning(), split.index());
+                tasks.add(new Task(
+                        plan,
+                        split,
+                        new FitOrder(plan.standardised, split.genes(), dimension, plan.settings.restarts(), seed)));
             }
         }
-        return orders;
+        List<Digest> digests = fitter.fit(
+                "fitting",
+                tasks.stream().map(Task::order).toList(),
+                plans.getFirst().settings.fit(),
+                (fits, order) -> digest(tasks.get(order), fits),
+                Collectors.toList());
+        List<List<Digest>> ofPlans = cutLike(splits, digests);
+        return IntStream.range(0, plans.size())
+                .mapToObj(i -> merge(plans.get(i), ofPlans.get(i), spectra.get(i)))
+                .toList();
     }
 
-    private void record(Split split, int partition, List<Fit> fits) {
-        Partition genes = split.partitions().get(partition);
-        for (int restart = 0; restart < fits.size(); restart++) {
-            Fit fit = fits.get(restart);
-            records.add(new FitRecord(
-                    split.index(), partition, restart, genes.size(), fit.model().dimension(), fit.trace(), fit.stop()));
-            for (int member = 0; fit.isUsable() && member < genes.size(); member++) {
+    private static List<List<HankelSpectrum>> spectra(List<Plan> plans, List<List<Split>> splits, BatchFitter fitter) {
+        List<DimensionRule> rules = IntStream.range(0, plans.size())
+                .mapToObj(i -> new DimensionRule(
+                        plans.get(i).forHankel,
+                        plans.get(i).settings.dimension() == null
+                                ? splits.get(i).stream().map(Split::genes).toList()
+                                : List.of(),
+                        plans.get(i).settings))
+                .toList();
+        List<List<HankelQuery>> queries =
+                rules.stream().map(DimensionRule::queries).toList();
+        List<List<double[]>> answers = cutLike(
+                queries,
+                fitter.hankelValues(queries.stream().flatMap(List::stream).toList()));
+        return IntStream.range(0, rules.size())
+                .mapToObj(i -> rules.get(i).choose(answers.get(i)))
+                .toList();
+    }
+
+    /** Cuts the answers to a batch into those of each of its parts. */
+    private static <T> List<List<T>> cutLike(List<? extends List<?>> parts, List<T> answers) {
+        List<List<T>> cut = new ArrayList<>();
+        int from = 0;
+        for (List<?> part : parts) {
+            cut.add(answers.subList(from, from + part.size()));
+            from += part.size();
+        }
+        return cut;
+    }
+
+    private static Digest digest(Task task, List<Fit> fits) {
+        Split split = task.split;
+        int size = split.genes().size();
+        List<FitRecord> records = IntStream.range(0, fits.size())
+                .mapToObj(restart -> new FitRecord(
+                        split.partitioning(),
+                        split.index(),
+                        restart,
+                        size,
+                        task.order.dimension(),
+                        fits.get(restart).trace(),
+                        fits.get(restart).stop()))
+                .toList();
+        List<Fit> usable = fits.stream().filter(Fit::isUsable).toList();
+        double[] sums = new double[size];
+        for (Fit fit : usable) {
+            for (int member = 0; member < size; member++) {
                 // Where the regulators' second moment is the identity, the M step makes sum_j g_ij^2 = V_i - R_i.
-                criterionSums[genes.row(member)] += 1 - fit.model().R()[member];
-                fitCounts[genes.row(member)]++;
+                sums[member] += 1 - fit.model().R()[member];
             }
         }
+        Function<List<Fit>, FittedSignal> signalOf = task.plan.signalOf;
+        return new Digest(split, records, sums, usable.size(), signalOf == null ? null : signalOf.apply(usable));
     }
 
-    /** Each gene's mean criterion; NaN if none of its fits was usable. */
-    double[] regulation() {
-        double[] means = new double[criterionSums.length];
-        Arrays.setAll(means, gene -> criterionSums[gene] / fitCounts[gene]);
-        return means;
+    private static PartitionedFits merge(Plan plan, List<Digest> digests, List<HankelSpectrum> spectra) {
+        double[] regulation = new double[plan.standardised.geneCount()];
+        int[] counts = new int[regulation.length];
+        List<FittedSignal> signals = new ArrayList<>();
+        for (Digest digest : digests) {
+            Partition genes = digest.split.genes();
+            for (int member = 0; member < genes.size(); member++) {
+                regulation[genes.row(member)] += digest.criterionSums[member];
+                counts[genes.row(member)] += digest.usable;
+            }
+            int fold = digest.split.fold();
+            if (digest.signal != null && fold == signals.size()) {
+                signals.add(digest.signal);
+            } else if (digest.signal != null) {
+                signals.set(fold, signals.get(fold).plus(digest.signal));
+            }
+        }
+        Arrays.setAll(regulation, gene -> regulation[gene] / counts[gene]);
+        return new PartitionedFits(
+                regulation,
+                digests.stream().flatMap(digest -> digest.records.stream()).toList(),
+                spectra,
+                signals);
     }
 
-    List<FitRecord> records() {
-        return List.copyOf(records);
+    Remark describe() {
+        IntSummaryStatistics dimensions =
+                records.stream().mapToInt(FitRecord::dimension).summaryStatistics();
+        long unfinished = stopped(Stop.MAX_ITERATIONS);
+        long failed = stopped(Stop.NON_FINITE);
+        return Remark.info("Fitted " + Words.count(records.size(), "model") + " of dimension " + dimensions.getMin()
+                + (dimensions.getMax() > dimensions.getMin() ? " to " + dimensions.getMax() : "")
+                + (unfinished > 0 ? "; " + unfinished + " stopped at the limit of iterations" : "")
+                + (failed > 0 ? "; " + failed + " turned non-finite and were left out" : "")
+                + ".");
     }
 
-    /** One for each partition; none if the dimension was given. */
-    List<HankelSpectrum> spectra() {
-        return spectra;
+    private long stopped(Stop why) {
+        return records.stream().filter(fit -> fit.stop() == why).count();
     }
 }

@@ -10,6 +10,7 @@ import java.util.Locale;
  * @param support the share of the fits that found it
  * @param trajectory its course over the sampled times, with a mean of 0 and a mean square of 1
  * @param quadrature for a mode that turns, its course a quarter of a cycle later, orthogonal to the first; otherwise empty
+ * @param isRemoved whether it is an artefact of the whole genome, which was taken off the top genes and has no support
  */
 public record Regulator(
         Kind kind,
@@ -18,12 +19,8 @@ public record Regulator(
         double share,
         double support,
         double[] trajectory,
-        double[] quadrature) {
-    /** Whether this is an artefact that the score took out of every gene. No fit to the top genes supports such a one. */
-    public boolean isRemoved() {
-        return Double.isNaN(support);
-    }
-
+        double[] quadrature,
+        boolean isRemoved) {
     public enum Kind {
         OSCILLATING,
         DECAYING,

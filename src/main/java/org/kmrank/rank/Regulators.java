@@ -5,18 +5,39 @@ import java.util.Arrays;
 import java.util.Comparator;
 import java.util.List;
 import java.util.function.ToDoubleFunction;
+import java.util.stream.Collectors;
 import java.util.stream.IntStream;
+import java.util.stream.Stream;
 import org.ejml.data.DMatrixRMaj;
 import org.ejml.dense.row.CommonOps_DDRM;
 import org.ejml.simple.SimpleMatrix;
 import org.ejml.simple.SimpleSVD;
+import org.kmrank.data.GeneScales;
+import org.kmrank.data.TimeCourse;
+import org.kmrank.engine.Partition;
+import org.kmrank.engine.RandomUse;
+import org.kmrank.fit.Artefacts;
+import org.kmrank.fit.BatchFitter;
+import org.kmrank.fit.FitTimes;
 import org.kmrank.model.Eigenmode;
 import org.kmrank.model.Fit;
 import org.kmrank.rank.Regulator.Kind;
 import org.kmrank.stats.Eigensystem;
+import org.kmrank.stats.FalseDiscovery;
+import org.kmrank.stats.Median;
+import org.kmrank.stats.Ranks;
 
-/** Merges the modes of several fits to the same genes, and names them. */
+/** The modes of the regulators of a ranking's top genes, merged over several fits and named. */
 final class Regulators {
+    /** The regulators are fitted to the genes that are called, but to at least and at most so many of the top. */
+    private static final int FEWEST_TOP_GENES = 30;
+
+    private static final int MOST_TOP_GENES = 630;
+    /** Room for a rhythm, its first harmonic and two trends. */
+    private static final int TOP_DIMENSION = 6;
+
+    private static final int TOP_RESTARTS = 8;
+
     /** Two fits found the same mode if this much of its course is common to both. */
     private static final double SAME_MODE = 0.7;
     /** A mode oscillates if the series spans this much of its period, and this much of it outlasts half a cycle. */
@@ -34,8 +55,46 @@ final class Regulators {
 
     private Regulators() {}
 
+    /** The partitions' own fits are diluted by unregulated genes, so the modes come from fits to the top of the list. */
+    static List<Regulator> find(
+            TimeCourse cleaned,
+            Scoring.Scores scores,
+            double[] q,
+            FitTimes clock,
+            RankSettings settings,
+            BatchFitter fitter) {
+        long called = Arrays.stream(q)
+                .filter(value -> value < FalseDiscovery.CALLED || Double.isNaN(value))
+                .count();
+        int count = Math.min(cleaned.geneCount(), Math.clamp(called, FEWEST_TOP_GENES, MOST_TOP_GENES));
+        TimeCourse top = clock.retime(cleaned.select(Arrays.stream(Ranks.descending(scores.score()))
+                .limit(count)
+                .sorted()
+                .toArray()));
+        Integer given = settings.dimension();
+        BatchFitter.FitOrder order = new BatchFitter.FitOrder(
+                GeneScales.of(top).standardise(top),
+                Partition.first(count),
+                given != null ? given : Math.clamp(Math.min(top.timeCount() / 2, count / 2), 1, TOP_DIMENSION),
+                TOP_RESTARTS,
+                RandomUse.WHOLE_FIT.seed(settings.seed()));
+        List<Regulator> found = fitter.fit(
+                        "finding regulators",
+                        List.of(order),
+                        settings.fit(),
+                        (fits, _) -> merge(fits, clock),
+                        Collectors.toList())
+                .getFirst();
+        List<Regulator> removed = ofArtefacts(scores.artefacts(), clock);
+        // What is left of a removed artefact is no second one.
+        return Stream.concat(
+                        found.stream().filter(mode -> mode.kind() != Kind.ARTEFACT || removed.isEmpty()),
+                        removed.stream())
+                .toList();
+    }
+
     /** The modes of the most likely fit, largest first, each with the median figures of all fits that found it. */
-    static List<Regulator> merge(List<Fit> fits, FitTimes clock) {
+    private static List<Regulator> merge(List<Fit> fits, FitTimes clock) {
         List<List<Found>> found = fits.stream()
                 .filter(Fit::isUsable)
                 .sorted(Comparator.comparingDouble(fit -> -fit.logLikelihood()))
@@ -99,7 +158,7 @@ final class Regulators {
                 Arrays.stream(clock.grid().gaps()).skip(1).asDoubleStream().sum();
         double period = 2 * Math.PI / mode.angle();
         Kind kind;
-        if (found.basis.getNumRows() >= ArrayNoise.ENOUGH_TIMES && mode.alternation(clock.medianGap()) > 0.5) {
+        if (found.basis.getNumRows() >= Artefacts.ENOUGH_TIMES && mode.alternation(clock.medianGap()) > 0.5) {
             kind = Kind.ARTEFACT;
         } else if (steps >= LEAST_CYCLES * period && Math.pow(mode.modulus(), period / 2) >= LEAST_LEFT && period > 2) {
             kind = Kind.OSCILLATING;
@@ -117,23 +176,22 @@ final class Regulators {
                 found.share,
                 support,
                 trajectory,
-                quadrature);
+                quadrature,
+                false);
     }
 
-    /** The artefacts that the score removed. */
-    static List<Regulator> ofArtefacts(ArrayNoise noise, FitTimes clock) {
-        Eigensystem artefacts = noise.artefacts();
-        int T = artefacts.vectors().numRows;
+    private static List<Regulator> ofArtefacts(Artefacts found, FitTimes clock) {
+        Eigensystem artefacts = found.courses();
         double period =
                 clock.isRealTime() ? 2 * clock.medianGap() * clock.grid().step() : Double.NaN;
         return IntStream.range(0, artefacts.rank())
                 .mapToObj(j -> {
                     DMatrixRMaj course = CommonOps_DDRM.extractColumn(artefacts.vectors(), j, null);
-                    double share = artefacts.values()[j] * noise.noiseShare() / T;
+                    double share = found.share(j);
                     double[] trajectory =
                             upright(centre(SimpleMatrix.wrap(course)).getDDRM().data);
                     return new Regulator(
-                            Kind.ARTEFACT, period, Double.NaN, share, Double.NaN, trajectory, new double[0]);
+                            Kind.ARTEFACT, period, Double.NaN, share, Double.NaN, trajectory, new double[0], true);
                 })
                 .toList();
     }
@@ -163,6 +221,6 @@ final class Regulators {
     }
 
     private static double median(List<Found> modes, ToDoubleFunction<Found> figure) {
-        return modes.stream().mapToDouble(figure).sorted().toArray()[modes.size() / 2];
+        return Median.of(modes.stream().mapToDouble(figure).toArray());
     }
 }

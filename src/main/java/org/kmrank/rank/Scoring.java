@@ -1,27 +1,49 @@
 package org.kmrank.rank;
 
 import java.util.List;
+import java.util.function.IntFunction;
+import org.jspecify.annotations.Nullable;
+import org.kmrank.curves.GeneCurves;
 import org.kmrank.data.Remark;
+import org.kmrank.data.Series;
 import org.kmrank.data.TimeCourse;
+import org.kmrank.engine.Backend;
 import org.kmrank.engine.Workers;
-import org.kmrank.model.Fit;
+import org.kmrank.fit.Artefacts;
+import org.kmrank.fit.FitTimes;
 
 /** One method at work on one time course of usable genes: what it wants fitted, and what it makes of the fits. */
-interface Scoring {
+sealed interface Scoring permits DefaultScoring, PaperScoring {
     /**
      * The outcome, gene by gene.
      *
      * @param p NaN where the method gives none
-     * @param cleaned the centred genes without the wild cells and artefacts that the method found
-     * @param notes what the user should know of how the method treated the data
+     * @param curves may be null if they were not asked for, or the series is too long
+     * @param restsOn the sample that holds most of the gene's variance; empty if none does
      */
-    record Scores(double[] score, double[] p, TimeCourse cleaned, List<Regulator> artefacts, List<Remark> notes) {}
+    record Scores(
+            double[] score,
+            double[] p,
+            @Nullable GeneCurves curves,
+            IntFunction<String> restsOn,
+            Artefacts artefacts,
+            List<Remark> remarks) {}
 
-    PartitionedFits fits();
+    /** The usable genes of a series, and how to rank them. */
+    static Scoring of(Series series, RankSettings settings, Backend backend, Workers workers) {
+        return switch (settings.method()) {
+            case DEFAULT -> new DefaultScoring(series, settings, backend, workers);
+            case PAPER -> new PaperScoring(series, settings, backend, workers);
+        };
+    }
 
-    /** As {@link PartitionedFits.Digest}. */
-    Runnable digest(Split split, int partition, List<Fit> fits);
+    /** The time in which the regulators are fitted. */
+    FitTimes times();
 
-    /** Called once all fits are digested. */
-    Scores finish(Workers workers, Runnable afterEachSplit);
+    /** The genes that the regulators are fitted to. */
+    TimeCourse centred();
+
+    PartitionedFits.Plan plan();
+
+    Scores scores(PartitionedFits fits, boolean wantsCurves);
 }

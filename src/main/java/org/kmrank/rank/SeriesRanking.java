@@ -8,6 +8,7 @@ import org.kmrank.data.Series;
  * The ranking of one series by itself. Lists of genes are in the input's order.
  *
  * @param modes for each gene, the regulator that it follows most
+ * @param restsOn for each gene, the sample that holds most of its variance; empty if none does
  * @param spectra the Hankel values of each partition; none if the dimension was given
  * @param remarks what the user should know of how the data were treated
  */
@@ -15,6 +16,8 @@ public record SeriesRanking(
         Series series,
         List<GeneScore> genes,
         List<GeneMode> modes,
+        List<String> restsOn,
+        FittedCurves curves,
         List<Regulator> regulators,
         List<HankelSpectrum> spectra,
         List<FitRecord> fits,

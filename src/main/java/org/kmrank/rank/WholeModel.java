@@ -4,7 +4,10 @@ import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.Comparator;
 import java.util.List;
+import java.util.Optional;
+import java.util.stream.Collectors;
 import java.util.stream.IntStream;
+import java.util.stream.Stream;
 import org.ejml.data.DMatrixRMaj;
 import org.ejml.dense.row.CommonOps_DDRM;
 import org.kmrank.data.GeneScales;
@@ -15,12 +18,13 @@ import org.kmrank.data.TimeGrid;
 import org.kmrank.engine.Backend;
 import org.kmrank.engine.Monitor;
 import org.kmrank.engine.Partition;
+import org.kmrank.engine.RandomUse;
 import org.kmrank.engine.Workers;
+import org.kmrank.fit.BatchFitter;
+import org.kmrank.fit.BatchFitter.FitOrder;
 import org.kmrank.model.Fit;
-import org.kmrank.model.Method;
 import org.kmrank.model.StateSpaceModel;
 import org.kmrank.model.Stop;
-import org.kmrank.rank.Orchestrator.FitOrder;
 
 /** Works on all usable genes of a series as one partition. */
 public final class WholeModel {
@@ -33,28 +37,41 @@ public final class WholeModel {
     public record Fitted(
             List<String> genes, double[] times, double step, double[] center, Fit fit, List<Stop> restarts) {}
 
-    private record Outcome(List<Stop> stops, List<Fit> best) {}
+    /** How some restarts stopped, and the best of them if any is usable. */
+    private record Outcome(List<Stop> stops, Optional<Fit> best) {
+        static Outcome of(List<Fit> fits) {
+            return new Outcome(fits.stream().map(Fit::stop).toList(), best(fits.stream()));
+        }
+
+        Outcome plus(Outcome later) {
+            return new Outcome(
+                    Stream.concat(stops.stream(), later.stops.stream()).toList(),
+                    best(Stream.concat(best.stream(), later.best.stream())));
+        }
+
+        private static Optional<Fit> best(Stream<Fit> fits) {
+            return fits.filter(Fit::isUsable).max(Comparator.comparingDouble(Fit::logLikelihood));
+        }
+    }
 
     /** Restarts go to the back end so many at a time, and only the best of each lot is kept. */
     private static final int RESTARTS_OF_AN_ORDER = 16;
 
-    private final Orchestrator orchestrator;
+    private final BatchFitter fitter;
 
     public WholeModel(Backend backend, Workers workers, Monitor monitor) {
-        orchestrator = new Orchestrator(backend, workers, monitor);
+        fitter = new BatchFitter(backend, workers, monitor);
     }
 
     /** The Hankel values under the settings' method and lag, and the dimension that the method takes from them. */
     public HankelSpectrum dimension(Series series, RankSettings settings) {
         TimeCourse course = series.usable();
         settings.check(course.sampling());
-        TimeCourse centred = GeneScales.of(course).centre(course);
-        TimeCourse tamed = settings.method() == Method.PAPER ? null : Taming.apply(centred, orchestrator.workers());
-        DimensionRule rule = new DimensionRule(
-                tamed == null ? centred : GeneScales.of(tamed).standardise(tamed),
-                List.of(Partition.first(course.geneCount())),
-                settings);
-        return rule.choose(orchestrator.hankelValues(rule.queries())).getFirst();
+        PartitionedFits.Plan plan =
+                Scoring.of(series, settings, fitter.backend(), fitter.workers()).plan();
+        DimensionRule rule =
+                new DimensionRule(plan.forHankel(), List.of(Partition.first(course.geneCount())), settings);
+        return rule.choose(fitter.hankelValues(rule.queries())).getFirst();
     }
 
     /** Fits with the settings' dimension, or the one that {@link #dimension} chooses. */
@@ -67,34 +84,27 @@ public final class WholeModel {
         TimeCourse standardised = scales.standardise(course);
         Partition all = Partition.first(course.geneCount());
 
-        Outcome outcome = new Outcome(new ArrayList<>(), new ArrayList<>());
         List<FitOrder> orders = new ArrayList<>();
         for (int first = 0; first < settings.restarts(); first += RESTARTS_OF_AN_ORDER) {
             int restarts = Math.min(RESTARTS_OF_AN_ORDER, settings.restarts() - first);
             long seed = RandomUse.WHOLE_FIT.seed(settings.seed(), first);
-            orders.add(
-                    new FitOrder(standardised, all, dimension, restarts, seed, fits -> () -> keepBest(fits, outcome)));
+            orders.add(new FitOrder(standardised, all, dimension, restarts, seed));
         }
-        orchestrator.fit("fitting", orders, settings.fit());
-        if (outcome.best.isEmpty()) {
-            throw new InputException("Every restart turned non-finite; try a smaller --dimension or more --restarts.");
-        }
+        Outcome outcome = fitter.fit(
+                "fitting",
+                orders,
+                settings.fit(),
+                (fits, _) -> Outcome.of(fits),
+                Collectors.reducing(Outcome.of(List.of()), Outcome::plus));
+        Fit best = outcome.best.orElseThrow(() ->
+                new InputException("Every restart turned non-finite; try a smaller --dimension or more --restarts."));
         return new Fitted(
                 course.genes(),
                 course.sampling().times(),
                 TimeGrid.of(course.sampling()).step(),
                 scales.mean(),
-                inOriginalUnits(outcome.best.getFirst(), course, scales),
-                List.copyOf(outcome.stops));
-    }
-
-    private static void keepBest(List<Fit> fits, Outcome outcome) {
-        fits.forEach(fit -> outcome.stops.add(fit.stop()));
-        fits.stream().filter(Fit::isUsable).forEach(outcome.best::add);
-        outcome.best.sort(Comparator.comparingDouble(fit -> -fit.logLikelihood()));
-        outcome.best
-                .subList(Math.min(1, outcome.best.size()), outcome.best.size())
-                .clear();
+                inOriginalUnits(best, course, scales),
+                outcome.stops);
     }
 
     /** Scaling a gene by s scales its loadings by s, its noise by s^2, and the density of each of its cells by 1 / s. */

@@ -39,7 +39,7 @@ public final class RankingReport {
         drawn = (int) Math.min(order.length, mostNumbers / numbersOfAGene);
     }
 
-    /** Takes the ranking's {@link FittedCurves#of curves}, and the product's version for the methods paragraph. */
+    /** Takes the ranking's curves, and the product's version for the methods paragraph. */
     public static Content of(Experiment experiment, Ranking ranking, List<FittedCurves> curves, String version) {
         return new RankingReport(ranking, Page.MOST_NUMBERS).page(experiment, curves, version);
     }

@@ -18,6 +18,9 @@ public record Eigensystem(double[] values, DMatrixRMaj vectors) {
 
     public static Eigensystem of(DMatrixRMaj symmetric) {
         int size = symmetric.numRows;
+        if (size == 0) {
+            return new Eigensystem(new double[0], new DMatrixRMaj(0, 0));
+        }
         EigenDecomposition_F64<DMatrixRMaj> eigen = DecompositionFactory_DDRM.eig(size, true, true);
         if (!eigen.decompose(symmetric.copy())) {
             throw new ArithmeticException("The eigenvalues of a symmetric matrix did not converge.");
@@ -66,13 +69,14 @@ public record Eigensystem(double[] values, DMatrixRMaj vectors) {
         return values.length;
     }
 
+    /** Each vector times its value. */
+    public DMatrixRMaj scaledVectors() {
+        DMatrixRMaj scaled = vectors.copy();
+        CommonOps_DDRM.multCols(scaled, values);
+        return scaled;
+    }
+
     public DMatrixRMaj toMatrix() {
-        DMatrixRMaj matrix = new DMatrixRMaj(vectors.numRows, vectors.numRows);
-        if (rank() > 0) {
-            DMatrixRMaj scaled = vectors.copy();
-            CommonOps_DDRM.multCols(scaled, values);
-            CommonOps_DDRM.multTransB(scaled, vectors, matrix);
-        }
-        return matrix;
+        return CommonOps_DDRM.multTransB(scaledVectors(), vectors, null);
     }
 }

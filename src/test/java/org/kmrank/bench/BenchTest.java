@@ -23,6 +23,7 @@ import org.kmrank.data.TimeGrid;
 import org.kmrank.engine.Backend;
 import org.kmrank.engine.FitJob;
 import org.kmrank.engine.FitSettings;
+import org.kmrank.engine.GeneScorer;
 import org.kmrank.engine.Innovation;
 import org.kmrank.engine.JointGaussian;
 import org.kmrank.engine.Monitor;
@@ -30,6 +31,7 @@ import org.kmrank.engine.PairScan;
 import org.kmrank.engine.PairScanner;
 import org.kmrank.engine.PairScanner.Hit;
 import org.kmrank.engine.Partition;
+import org.kmrank.engine.ScoreTable;
 import org.kmrank.engine.Workers;
 import org.kmrank.engine.Workspace;
 import org.kmrank.engine.cpu.CpuBackend;
@@ -63,6 +65,11 @@ class BenchTest {
         @Override
         public String description() {
             return "a mock card";
+        }
+
+        @Override
+        public GeneScorer load(ScoreTable table) {
+            return cpu.load(table);
         }
 
         @Override

@@ -30,13 +30,10 @@ import org.kmrank.model.StateSpaceModel;
 import org.kmrank.model.Stop;
 
 /** What every back end must do, on sizes that straddle lane, warp and block widths. */
-public abstract class BackendContract {
+public abstract class BackendContract extends ScoreContract {
     private static final double EXACT = 1e-9;
     private static final double PARITY = 1e-8;
     private static final Backend REFERENCE = new CpuBackend(new Workers(1));
-
-    /** The back end under test, which the subclass opens and closes. */
-    protected abstract Backend backend();
 
     private static FitSettings exactly(int iterations, Innovation innovation) {
         return new FitSettings(0, iterations, innovation, true);

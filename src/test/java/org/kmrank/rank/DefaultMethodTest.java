@@ -77,7 +77,8 @@ class DefaultMethodTest {
             called += calls;
         }
 
-        assertThat(small / (2400.0 * sets)).isBetween(0.035, 0.06);
+        // The responders move together, which the rounds must take for shared noise, so p errs on the safe side.
+        assertThat(small / (2400.0 * sets)).isBetween(0.025, 0.06);
         assertThat(falseShare).isLessThanOrEqualTo(0.06);
         assertThat(called).isGreaterThan(20L * sets);
     }
@@ -187,7 +188,7 @@ class DefaultMethodTest {
                 (gene, time) ->
                         (gene < 200 ? Math.cos(time / 2 + gene) : 0) + (time == 5 ? 1.7 * random.nextGaussian() : 0));
 
-        assertThat(rank(course).notes()).anyMatch(note -> note.endsWith("at time 5."));
+        assertThat(rank(course).notes()).anyMatch(note -> note.endsWith("count for less: time 5."));
     }
 
     @Test

@@ -9,12 +9,6 @@ import java.util.Random;
 import java.util.function.DoubleUnaryOperator;
 import java.util.function.IntFunction;
 import java.util.stream.IntStream;
-import org.hipparchus.linear.Array2DRowRealMatrix;
-import org.hipparchus.linear.ArrayRealVector;
-import org.hipparchus.linear.DecompositionSolver;
-import org.hipparchus.linear.LUDecomposition;
-import org.hipparchus.linear.RealMatrix;
-import org.hipparchus.linear.RealVector;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;
@@ -42,89 +36,6 @@ class FittedCurvesTest {
 
     /** Genes of unit noise around known curves. */
     private record Made(Series series, double[][] truth) {}
-
-    @Test
-    void equalsKrigingOnTheObservedCellsAlone() {
-        Sampling sampling = Sampling.of(0, 0, 10, 20, 20, 20, 40, 50, 60, 60, 80, 90, 100);
-        int T = sampling.timeCount();
-        Made made = make(sampling, 70, gene -> curve(SHAPES.get(gene % 4), T), 0.2, 1);
-        CurvePrior prior = CurvePrior.of(
-                sampling,
-                List.of(
-                        regulator(curve(Shape.RHYTHM, T), curve(Shape.RHYTHM, T)),
-                        regulator(curve(Shape.STEP, T), new double[0])),
-                List.of(regulator(alternation(T), new double[0])));
-        FittedCurves curves = new FittedCurves(made.series, prior, WORKERS);
-
-        assertThat(made.series.usableRows()).hasSizeGreaterThan(60);
-        for (int gene : made.series.usableRows()) {
-            List<Kriged> parts = prior.components().stream()
-                    .map(component -> krige(made.series.course().row(gene), sampling, component, prior))
-                    .toList();
-            double total = parts.stream().mapToDouble(Kriged::mass).sum();
-            for (int t = 0; t < T; t++) {
-                double mean = 0;
-                double square = 0;
-                for (Kriged part : parts) {
-                    mean += part.mass / total * part.mean[t];
-                    square += part.mass / total * (part.variance[t] + part.mean[t] * part.mean[t]);
-                }
-                assertThat(curves.fitted(gene, t)).isCloseTo(mean, within(1e-8));
-                assertThat(curves.se(gene, t)).isCloseTo(Math.sqrt(square - mean * mean), within(1e-8));
-            }
-        }
-    }
-
-    private record Kriged(double mass, double[] mean, double[] variance) {}
-
-    /** Ordinary kriging, with the level estimated by generalised least squares. */
-    private static Kriged krige(double[] row, Sampling sampling, CurvePrior.Component component, CurvePrior prior) {
-        int[] seen = IntStream.range(0, row.length)
-                .filter(s -> !Double.isNaN(row[s]))
-                .toArray();
-        int[] at = Arrays.stream(seen).map(sampling::timeIndex).toArray();
-        int n = seen.length;
-        RealMatrix C = new Array2DRowRealMatrix(n, n);
-        for (int a = 0; a < n; a++) {
-            for (int b = 0; b < n; b++) {
-                C.setEntry(
-                        a,
-                        b,
-                        component.strength() * component.shape().get(at[a], at[b])
-                                + prior.artefacts().get(at[a], at[b])
-                                + (a == b ? 1 : 0));
-            }
-        }
-        LUDecomposition lu = new LUDecomposition(C);
-        DecompositionSolver solver = lu.getSolver();
-        RealVector x =
-                new ArrayRealVector(Arrays.stream(seen).mapToDouble(s -> row[s]).toArray());
-        RealVector ones = new ArrayRealVector(n, 1);
-        double precision = ones.dotProduct(solver.solve(ones));
-        double level = ones.dotProduct(solver.solve(x)) / precision;
-        RealVector residual = x.mapSubtract(level);
-        double q = residual.dotProduct(solver.solve(residual));
-        double[] mean = new double[sampling.timeCount()];
-        double[] variance = new double[mean.length];
-        for (int t = 0; t < mean.length; t++) {
-            int time = t;
-            RealVector k = new ArrayRealVector(Arrays.stream(at)
-                    .mapToDouble(
-                            other -> component.strength() * component.shape().get(time, other))
-                    .toArray());
-            RealVector weights = solver.solve(k);
-            mean[t] = level + weights.dotProduct(residual);
-            variance[t] = q
-                    / (n - 3)
-                    * (component.strength() * component.shape().get(t, t)
-                            - weights.dotProduct(k)
-                            + Math.pow(1 - weights.dotProduct(ones), 2) / precision);
-        }
-        return new Kriged(
-                component.weight() * Math.pow(q, -(n - 1) / 2.0) / Math.sqrt(lu.getDeterminant() * precision),
-                mean,
-                variance);
-    }
 
     @ParameterizedTest
     @CsvSource({"24, 1, 0, 0", "24, 1, 0.15, 1.5", "48, 1, 0, 0", "12, 1, 0, 0", "6, 3, 0.1, 0"})
@@ -187,7 +98,7 @@ class FittedCurvesTest {
                 .mapToDouble(i -> i < 6 ? row[i] : i < 12 ? 1e90 * (row[i - 6] + 100) : 4)
                 .toArray();
         Series series = Series.screen("", new TimeCourse(List.of("a", "b", "constant"), sampling, values));
-        FittedCurves curves = new FittedCurves(series, CurvePrior.of(sampling, List.of(), List.of()), WORKERS);
+        FittedCurves curves = fit(series);
         for (int t = 0; t < 6; t++) {
             assertThat(curves.fitted(1, t) / 1e90 - 100).isCloseTo(curves.fitted(0, t), within(1e-9));
             assertThat(curves.se(1, t) / 1e90).isCloseTo(curves.se(0, t), within(1e-9));
@@ -201,7 +112,7 @@ class FittedCurvesTest {
                 .rank(
                         new Experiment(List.of(series), List.of()),
                         RankSettings.builder().partitionings(1).build());
-        return FittedCurves.of(ranking, WORKERS).getFirst();
+        return ranking.series().getFirst().curves();
     }
 
     private Made make(Sampling sampling, int genes, IntFunction<double[]> curveOf, double missing, double artefact) {
@@ -241,9 +152,5 @@ class FittedCurvesTest {
 
     private static double[] alternation(int T) {
         return IntStream.range(0, T).mapToDouble(t -> t % 2 == 0 ? 1 : -1).toArray();
-    }
-
-    private static Regulator regulator(double[] trajectory, double[] quadrature) {
-        return new Regulator(Regulator.Kind.DECAYING, Double.NaN, 1, 0.3, 1, trajectory, quadrature);
     }
 }

@@ -18,11 +18,13 @@ import org.kmrank.data.TimeCourse;
 import org.kmrank.engine.Backend;
 import org.kmrank.engine.FitJob;
 import org.kmrank.engine.FitSettings;
+import org.kmrank.engine.GeneScorer;
 import org.kmrank.engine.JointGaussian;
 import org.kmrank.engine.Monitor;
 import org.kmrank.engine.PairScan;
 import org.kmrank.engine.PairScanner;
 import org.kmrank.engine.Partition;
+import org.kmrank.engine.ScoreTable;
 import org.kmrank.engine.Workers;
 import org.kmrank.engine.Workspace;
 import org.kmrank.engine.cpu.CpuBackend;
@@ -165,6 +167,11 @@ class PaperMethodTest {
         @Override
         public String description() {
             return "spy";
+        }
+
+        @Override
+        public GeneScorer load(ScoreTable table) {
+            return new CpuBackend(new Workers(1)).load(table);
         }
 
         @Override

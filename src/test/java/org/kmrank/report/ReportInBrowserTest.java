@@ -27,6 +27,7 @@ import org.junit.jupiter.api.AfterEach;
 import org.junit.jupiter.api.BeforeAll;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
+import org.kmrank.api.Analyser;
 import org.kmrank.cli.Kmrank;
 import org.kmrank.data.Experiment;
 import org.kmrank.data.Remark;
@@ -34,7 +35,6 @@ import org.kmrank.data.Series;
 import org.kmrank.engine.Monitor;
 import org.kmrank.engine.Workers;
 import org.kmrank.engine.cpu.CpuBackend;
-import org.kmrank.rank.FittedCurves;
 import org.kmrank.rank.RankSettings;
 import org.kmrank.rank.Ranker;
 import org.kmrank.rank.Ranking;
@@ -279,7 +279,7 @@ class ReportInBrowserTest {
         Path file = folder.resolve("full.html");
         try (OutputStream out = Files.newOutputStream(file)) {
             new RankingReport(ranking, 10 * 3 * 8)
-                    .page(experiment, FittedCurves.of(ranking, workers), "1")
+                    .page(experiment, Analyser.builder().build().curves(ranking), "1")
                     .writeTo(out);
         }
         browser.open(file);

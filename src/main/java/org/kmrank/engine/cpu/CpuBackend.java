@@ -2,12 +2,15 @@ package org.kmrank.engine.cpu;
 
 import org.kmrank.data.TimeCourse;
 import org.kmrank.engine.Backend;
+import org.kmrank.engine.GeneScorer;
 import org.kmrank.engine.PairScan;
 import org.kmrank.engine.PairScanner;
+import org.kmrank.engine.ScoreTable;
 import org.kmrank.engine.Workers;
 import org.kmrank.engine.Workspace;
 import org.kmrank.engine.cpu.em.CpuWorkspace;
 import org.kmrank.engine.cpu.pairs.CpuPairScanner;
+import org.kmrank.engine.cpu.score.CpuScorer;
 import org.kmrank.engine.cpu.simd.MatrixKernels;
 import org.kmrank.text.Words;
 
@@ -36,6 +39,11 @@ public final class CpuBackend implements Backend {
     @Override
     public Workspace load(TimeCourse course) {
         return new CpuWorkspace(course, workers);
+    }
+
+    @Override
+    public GeneScorer load(ScoreTable table) {
+        return new CpuScorer(table, workers);
     }
 
     @Override

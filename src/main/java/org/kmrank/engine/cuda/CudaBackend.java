@@ -4,10 +4,13 @@ import java.util.List;
 import org.kmrank.data.TimeCourse;
 import org.kmrank.engine.Backend;
 import org.kmrank.engine.BackendUnavailableException;
+import org.kmrank.engine.GeneScorer;
 import org.kmrank.engine.PairScan;
 import org.kmrank.engine.PairScanner;
+import org.kmrank.engine.ScoreTable;
 import org.kmrank.engine.Workers;
 import org.kmrank.engine.Workspace;
+import org.kmrank.engine.cpu.score.CpuScorer;
 import org.kmrank.engine.cuda.em.CudaWorkspace;
 import org.kmrank.engine.cuda.pairs.CudaPairScanner;
 import org.kmrank.engine.cuda.runtime.CudaCallException;
@@ -48,6 +51,12 @@ public final class CudaBackend implements Backend {
     @Override
     public Workspace load(TimeCourse course) {
         return gpu.run(() -> new CudaWorkspace(gpu, course));
+    }
+
+    /** No kernel computes the score, so the processor does. */
+    @Override
+    public GeneScorer load(ScoreTable table) {
+        return new CpuScorer(table, gpu.workers);
     }
 
     @Override

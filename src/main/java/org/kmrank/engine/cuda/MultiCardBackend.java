@@ -12,9 +12,11 @@ import org.kmrank.data.TimeCourse;
 import org.kmrank.engine.Backend;
 import org.kmrank.engine.FitJob;
 import org.kmrank.engine.FitSettings;
+import org.kmrank.engine.GeneScorer;
 import org.kmrank.engine.PairScan;
 import org.kmrank.engine.PairScanner;
 import org.kmrank.engine.Partition;
+import org.kmrank.engine.ScoreTable;
 import org.kmrank.engine.Workers;
 import org.kmrank.engine.Workspace;
 import org.kmrank.model.Fit;
@@ -75,6 +77,11 @@ final class MultiCardBackend implements Backend {
                 closeAll(parts, Workspace::close);
             }
         };
+    }
+
+    @Override
+    public GeneScorer load(ScoreTable table) {
+        return cards.getFirst().load(table);
     }
 
     @Override

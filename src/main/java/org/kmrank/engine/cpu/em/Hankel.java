@@ -12,6 +12,7 @@ import org.kmrank.data.TimeCourse;
 import org.kmrank.engine.Partition;
 import org.kmrank.engine.cpu.simd.GeneColumns;
 import org.kmrank.engine.cpu.simd.Gram;
+import org.kmrank.engine.cpu.simd.Matrix;
 
 /**
  * The singular values of the block Hankel matrix, which is never formed. With Z = U W and U orthonormal, Gamma_i is
@@ -59,7 +60,7 @@ final class Hankel {
         // That factor has half the digits where Z is near singular. The factor of Z times its inverse has the rest.
         DMatrixRMaj inverse = rough.copy();
         TriangularSolver_DDRM.invertLower(inverse.data, T);
-        GeneColumns.Basis basis = new GeneColumns.Basis(CommonOps_DDRM.transpose(inverse, null));
+        Matrix basis = Matrix.of(CommonOps_DDRM.transpose(inverse, null));
         GeneColumns room = new GeneColumns(T, GeneColumns.WIDTH);
         blocks.forEach(block -> gram.add(block.project(basis, room)));
         return CommonOps_DDRM.multTransAB(lowerFactor(gram.drain()), rough, null);

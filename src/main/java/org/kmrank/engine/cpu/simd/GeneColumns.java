@@ -3,11 +3,10 @@ package org.kmrank.engine.cpu.simd;
 import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.List;
-import org.ejml.data.DMatrixRMaj;
 
 /**
  * A block of genes, one column each, so that they lie across vector lanes. It stays in cache from one product to the
- * next. EM works on such blocks, and so do the host's own statistics.
+ * next. EM works on such blocks, and so does the score.
  */
 public final class GeneColumns {
     /** Three and five vectors of any width divide it. As a constant, it frees the kernels of index arithmetic. */
@@ -28,16 +27,6 @@ public final class GeneColumns {
 
         public void fill(double value) {
             Arrays.fill(data, at, at + WIDTH, value);
-        }
-    }
-
-    /** A matrix made ready to multiply many blocks. */
-    public static final class Basis {
-        private final Matrix vectors;
-
-        /** Takes one vector a column. */
-        public Basis(DMatrixRMaj vectors) {
-            this.vectors = Matrix.of(vectors);
         }
     }
 
@@ -134,29 +123,20 @@ public final class GeneColumns {
         return new GeneColumns(data, rowCount, geneCount);
     }
 
-    /** basis' X: each gene's product with each vector. */
-    public GeneColumns project(Basis basis) {
-        return project(basis, new GeneColumns(basis.vectors.columns, genes));
-    }
-
-    /** The same in the storage of another block, which has rows enough. */
-    public GeneColumns project(Basis basis, GeneColumns room) {
-        return project(basis.vectors, room);
-    }
-
+    /** vectors' X, in the storage of another block, which has rows enough. */
     public GeneColumns project(Matrix vectors, GeneColumns room) {
         GeneColumns product = room.resized(vectors.columns, genes);
         GeneKernels.ACTIVE.project(vectors, this, product);
         return product;
     }
 
-    /** Squares every value, and returns this block. */
-    public GeneColumns square() {
+    /** The square of every value, in the storage of another block. */
+    public GeneColumns squared(GeneColumns room) {
         for (int i = 0; i < rows; i++) {
             Row row = row(i);
-            GeneKernels.ACTIVE.multiply(genes, row, row, row);
+            GeneKernels.ACTIVE.multiply(genes, row, row, room.row(i));
         }
-        return this;
+        return room.resized(rows, genes);
     }
 
     /** Each gene times its own weight, in the storage of another block. */

@@ -1,0 +1,184 @@
+package org.kmrank.score;
+
+import java.util.ArrayList;
+import java.util.Arrays;
+import java.util.List;
+import java.util.Optional;
+import java.util.stream.IntStream;
+import org.ejml.data.DMatrixRMaj;
+import org.kmrank.data.GeneScales;
+import org.kmrank.data.Remark;
+import org.kmrank.data.Sample;
+import org.kmrank.data.TimeCourse;
+import org.kmrank.data.Transform;
+import org.kmrank.engine.Backend;
+import org.kmrank.engine.CourseModel;
+import org.kmrank.engine.GeneScorer;
+import org.kmrank.engine.GeneScorer.Evidence;
+import org.kmrank.engine.GeneSet;
+import org.kmrank.engine.ScoreTable;
+import org.kmrank.engine.Workers;
+import org.kmrank.prepare.ArrayOffsets;
+import org.kmrank.stats.Orthonormal;
+import org.kmrank.stats.VariancePrior;
+import org.kmrank.text.Words;
+
+/** The usable genes of a time course, and what they tell of their noise before any question is put to them. */
+public final class Measurements {
+    private final Design design;
+    private final TimeCourse observed;
+    private final boolean hadOffsets;
+    private final double[] weights;
+    private final Outliers outliers;
+    private final double[] centres;
+    private final double priorFreedom;
+    private final double[] units;
+
+    /** Takes the transform that gave the values. */
+    public Measurements(TimeCourse course, Transform transform, Backend backend, Workers workers) {
+        design = new Design(course.sampling());
+        Optional<TimeCourse> normalised = ArrayOffsets.remove(course);
+        hadOffsets = normalised.isPresent();
+        observed = normalised.orElse(course);
+        weights = SampleWeights.of(observed, design);
+        outliers = Outliers.of(observed, BlockLevels.removed(observed, design, workers), design, weights, workers);
+        // Those of the values as they came, as a gene that was the offsets themselves has no deviation left.
+        GeneScales scales = GeneScales.of(course);
+        centres = scales.mean();
+        // Only a logarithm that kmrank took has a level with a meaning: elsewhere, adding a constant changes nothing.
+        VariancePrior prior = design.isReplicated() || transform == Transform.COUNTS
+                ? prior(scales.deviation(), transform == Transform.NONE ? new double[centres.length] : centres, backend)
+                : new VariancePrior(0, centres);
+        priorFreedom = prior.freedom();
+        units = priorFreedom > 0
+                ? Arrays.stream(prior.variances()).map(Math::sqrt).toArray()
+                : scales.deviation();
+    }
+
+    private VariancePrior prior(double[] deviations, double[] levels, Backend backend) {
+        int S = design.size();
+        CourseModel noiseAlone = new CourseModel(
+                Orthonormal.of(S, Geometry.weighted(design.allButNoise(), weights))
+                        .toMatrix(),
+                new DMatrixRMaj(S, 0),
+                0,
+                List.of(new CourseModel.Noise(new DMatrixRMaj(0, 0), new double[0], 1, List.of())),
+                new double[S]);
+        try (GeneScorer scorer = backend.load(table(observed, deviations))) {
+            Evidence residual = scorer.evidence(List.of(new GeneSet(noiseAlone, rows())), new double[] {1})
+                    .getFirst();
+            double[] variances = new double[deviations.length];
+            Arrays.setAll(variances, gene -> residual.noise()[gene] * deviations[gene] * deviations[gene]);
+            return VariancePrior.of(variances, residual.freedom(), levels);
+        }
+    }
+
+    public Design design() {
+        return design;
+    }
+
+    public int geneCount() {
+        return observed.geneCount();
+    }
+
+    public int[] rows() {
+        return IntStream.range(0, geneCount()).toArray();
+    }
+
+    /** Each sample's, at most 1. */
+    public double[] weights() {
+        return weights;
+    }
+
+    /** The values that tests are made on. Winsorising would make a null gene smoother than chance. */
+    public TimeCourse observed() {
+        return observed;
+    }
+
+    /** The values that scores and curves are made from. */
+    public TimeCourse winsorised() {
+        return outliers.winsorised();
+    }
+
+    /** The prior's degrees of freedom for the noise variance, whose scale is each gene's {@link #unit} squared. */
+    public double priorFreedom() {
+        return priorFreedom;
+    }
+
+    /** A back end sees a gene as (value - centre) / unit, times the root of its sample's weight. */
+    public double unit(int gene) {
+        return units[gene];
+    }
+
+    public double centre(int gene) {
+        return centres[gene];
+    }
+
+    /** Takes the observed or the winsorised values. */
+    public ScoreTable table(TimeCourse values) {
+        return table(values, units);
+    }
+
+    private ScoreTable table(TimeCourse course, double[] unitOfGene) {
+        int S = design.size();
+        double[] roots = Arrays.stream(weights).map(Math::sqrt).toArray();
+        double[] x = course.values().clone();
+        for (int gene = 0; gene < centres.length; gene++) {
+            for (int s = 0; s < S; s++) {
+                x[gene * S + s] = (x[gene * S + s] - centres[gene]) / unitOfGene[gene] * roots[s];
+            }
+        }
+        return new ScoreTable(S, x);
+    }
+
+    /** The groups of a single sample in which several genes share a response that lasts no longer. */
+    public int[] groupsOfShortResponses() {
+        return outliers.shortResponses();
+    }
+
+    /** For each of those groups, the shape that is 1 there and 0 elsewhere. */
+    public List<Shape> shortResponses() {
+        int groups = design.groups().size();
+        return Arrays.stream(outliers.shortResponses())
+                .mapToObj(group -> {
+                    DMatrixRMaj K = new DMatrixRMaj(groups, groups);
+                    K.set(group, group, 1);
+                    return Shape.signal(K);
+                })
+                .toList();
+    }
+
+    /** The sample that holds most of a gene's variance, as users know it; empty if none does. */
+    public String restsOn(int gene) {
+        return outliers.restsOn()[gene] < 0 ? "" : label(outliers.restsOn()[gene]);
+    }
+
+    private String label(int s) {
+        Sample sample = design.sampling().samples().get(s);
+        return sample.name().isEmpty() ? "time " + Words.number(sample.time()) : sample.name();
+    }
+
+    public List<Remark> remarks() {
+        List<Remark> remarks = new ArrayList<>();
+        if (hadOffsets) {
+            remarks.add(Remark.warning("nearly all genes rise and fall together from sample to sample, as in arrays"
+                    + " that were not normalised, so each sample's median was taken off."));
+        }
+        List<String> noisy = IntStream.range(0, weights.length)
+                .filter(s -> weights[s] < 1)
+                .mapToObj(this::label)
+                .toList();
+        if (!noisy.isEmpty()) {
+            remarks.add(
+                    Remark.info("Samples with over twice the usual noise count for less: " + Words.list(noisy) + "."));
+        }
+        List<String> brief = Arrays.stream(outliers.shortResponses())
+                .mapToObj(group -> label(design.groupOfSample().members(group)[0]))
+                .toList();
+        if (!brief.isEmpty()) {
+            remarks.add(Remark.info("Many genes stand out in one sample alone (" + Words.list(brief) + "). That is"
+                    + " scored as a short response, but only a replicate can show that it is one: see rests_on."));
+        }
+        return remarks;
+    }
+}

@@ -1,0 +1,136 @@
+package org.kmrank.score;
+
+import java.util.ArrayList;
+import java.util.Arrays;
+import java.util.List;
+import java.util.SplittableRandom;
+import java.util.stream.IntStream;
+import org.ejml.data.DMatrixRMaj;
+import org.ejml.dense.row.CommonOps_DDRM;
+import org.kmrank.engine.Backend;
+import org.kmrank.engine.CourseModel;
+import org.kmrank.engine.CourseModel.Kernel;
+import org.kmrank.engine.CourseModel.Noise;
+import org.kmrank.engine.GeneScorer;
+import org.kmrank.engine.GeneSet;
+import org.kmrank.engine.Likelihoods;
+import org.kmrank.engine.Likelihoods.Mixture;
+import org.kmrank.engine.ScoreTable;
+import org.kmrank.engine.Seeds;
+import org.kmrank.engine.Workers;
+import org.kmrank.stats.ChiSquare;
+import org.kmrank.stats.Eigensystem;
+
+/**
+ * Made-up genes that tell the null of a Bayes factor by importance sampling. Most are drawn from the signal components,
+ * and each counts by how much likelier the null makes it than the draws did. So they reach far into the tail, where
+ * plain null genes would have to number billions.
+ */
+final class NullDraws {
+    private static final int DRAWS = 6000;
+    private static final double NULL_SHARE = 0.25;
+    private static final double MOST_EMPHASIS = 3;
+
+    private NullDraws() {}
+
+    /** For each of these weights, the tail of its Bayes factor among independent genes of the null components it mixes. */
+    static List<NullTail> tails(
+            CourseModel model, List<double[]> weights, Backend backend, Workers workers, long seed) {
+        boolean[] isSignal = model.signalComponents();
+        List<Source> sources = sources(model);
+        double[] shares = MixtureWeights.even(isSignal, NULL_SHARE, 1 - NULL_SHARE);
+        // The faint levels serve the p at which calls are made, and the strong ones only their exponents.
+        Arrays.setAll(shares, c -> shares[c] * sources.get(c).emphasis);
+        double total = Arrays.stream(shares).sum();
+        int[] starts = new int[shares.length + 1];
+        double sum = 0;
+        for (int c = 0; c < shares.length; c++) {
+            sum += shares[c] / total;
+            starts[c + 1] = (int) Math.round(DRAWS * sum);
+            shares[c] = starts[c + 1] - starts[c];
+        }
+        double[] values = new double[DRAWS * model.basis().numRows];
+        workers.run(
+                sources.size(),
+                c -> draw(model, sources.get(c), starts[c], starts[c + 1], Seeds.stream(seed, c), values));
+        try (GeneScorer scorer = backend.load(new ScoreTable(model.basis().numRows, values));
+                Likelihoods likelihoods = scorer.weigh(
+                        List.of(new GeneSet(model, IntStream.range(0, DRAWS).toArray())))) {
+            double[] ofDraws = likelihoods.mix(List.of(new Mixture(0, shares))).getFirst();
+            return weights.stream()
+                    .map(mixed -> likelihoods.mix(BayesFactor.sides(0, isSignal, mixed)))
+                    .map(sides -> {
+                        double[] counts = new double[DRAWS];
+                        Arrays.setAll(counts, draw -> sides.get(1)[draw] / ofDraws[draw]);
+                        return new NullTail(BayesFactor.logs(sides.get(0), sides.get(1)), counts);
+                    })
+                    .toList();
+        }
+    }
+
+    /** A component as its noise, plus the columns of a factor of its kernel in the samples' space times a level. */
+    private record Source(
+            DMatrixRMaj ofNoise, double priorVariance, DMatrixRMaj ofKernel, double level, double emphasis) {}
+
+    private static List<Source> sources(CourseModel model) {
+        List<Source> sources = new ArrayList<>();
+        for (Noise noise : model.noises()) {
+            DMatrixRMaj factor = rooted(noise.vectors(), noise.strengths());
+            DMatrixRMaj ofNoise = CommonOps_DDRM.mult(model.basis(), factor, null);
+            sources.add(new Source(ofNoise, noise.priorVariance(), new DMatrixRMaj(ofNoise.numRows, 0), 0, 1));
+            for (Kernel kernel : noise.kernels()) {
+                DMatrixRMaj V = rooted(kernel.vectors(), kernel.strengths());
+                if (factor.numCols > 0 && V.numCols > 0) {
+                    CommonOps_DDRM.multAdd(factor, CommonOps_DDRM.multTransA(factor, V, null), V);
+                }
+                DMatrixRMaj ofKernel = CommonOps_DDRM.mult(model.basis(), V, null);
+                for (double level : kernel.levels()) {
+                    sources.add(new Source(
+                            ofNoise,
+                            noise.priorVariance(),
+                            ofKernel,
+                            level,
+                            MOST_EMPHASIS * Math.sqrt(kernel.levels()[0] / level)));
+                }
+            }
+        }
+        return sources;
+    }
+
+    private static DMatrixRMaj rooted(DMatrixRMaj vectors, double[] strengths) {
+        return new Eigensystem(strengths, vectors).map(Math::sqrt).scaledVectors();
+    }
+
+    private static void draw(
+            CourseModel model, Source source, int from, int to, SplittableRandom random, double[] values) {
+        int S = model.basis().numRows;
+        for (int gene = from; gene < to; gene++) {
+            double deviation = Math.sqrt(source.priorVariance * noiseVariance(model.priorFreedom(), random));
+            for (int s = 0; s < S; s++) {
+                values[gene * S + s] = deviation * random.nextGaussian();
+            }
+            addRandomMix(source.ofNoise, deviation, random, values, gene * S);
+            addRandomMix(source.ofKernel, deviation * Math.sqrt(source.level), random, values, gene * S);
+        }
+    }
+
+    /** A draw from the prior, whose scale is 1. Without a prior, no result depends on a gene's scale. */
+    static double noiseVariance(double priorFreedom, SplittableRandom random) {
+        return priorFreedom > 0 ? priorFreedom / ChiSquare.draw(priorFreedom, random) : 1;
+    }
+
+    private static void addRandomMix(
+            DMatrixRMaj columns, double deviation, SplittableRandom random, double[] values, int from) {
+        double[] u = new double[columns.numCols];
+        for (int j = 0; j < u.length; j++) {
+            u[j] = deviation * random.nextGaussian();
+        }
+        for (int s = 0; s < columns.numRows; s++) {
+            double sum = 0;
+            for (int j = 0; j < u.length; j++) {
+                sum += columns.data[s * u.length + j] * u[j];
+            }
+            values[from + s] += sum;
+        }
+    }
+}

@@ -1,0 +1,119 @@
+package org.kmrank.score;
+
+import java.util.Arrays;
+import java.util.Collections;
+import java.util.List;
+import java.util.SplittableRandom;
+import java.util.stream.IntStream;
+import org.kmrank.engine.CourseModel;
+import org.kmrank.engine.GeneScorer;
+import org.kmrank.engine.GeneSet;
+import org.kmrank.engine.Likelihoods;
+import org.kmrank.engine.Seeds;
+import org.kmrank.engine.Workers;
+import org.kmrank.stats.ChiSquare;
+import org.kmrank.stats.Orthonormal;
+import org.kmrank.stats.Ranks;
+
+/**
+ * The null of a Bayes factor whose weights were learned from genes that share noise. Where that noise happens to look
+ * like one of the kernels, the weights favour it. So the real genes are all turned by one random rotation (Langsrud
+ * 2005), which keeps what they share and leaves nothing of time, and the weights are learned again, round after round.
+ */
+final class RotationRounds {
+    /** Genes of one round move together, so many small rounds tell more than a few large ones. */
+    private static final int GENES_OF_A_ROUND = 240;
+
+    private static final int FEWEST_ROUNDS = 64;
+    private static final int MOST_ROUNDS = 400;
+
+    private RotationRounds() {}
+
+    /** Even weights for the components of the white noise, which is what a rotation makes of any noise. */
+    static double[] fixedWeights(CourseModel model) {
+        return Arrays.copyOf(
+                MixtureWeights.even(white(model).signalComponents(), 1, 1), model.signalComponents().length);
+    }
+
+    private static CourseModel white(CourseModel model) {
+        return new CourseModel(
+                model.nuisance(),
+                model.basis(),
+                model.priorFreedom(),
+                model.noises().subList(0, 1),
+                model.level());
+    }
+
+    /** Takes the null of the {@link #fixedWeights}, and the scorer of so many real genes. */
+    static NullTail tail(
+            CourseModel asked,
+            NullTail ofFixed,
+            Orthonormal nuisance,
+            GeneScorer scorer,
+            int genes,
+            Workers workers,
+            long seed) {
+        CourseModel model = white(asked);
+        boolean[] isSignal = model.signalComponents();
+        int size = Math.min(genes, GENES_OF_A_ROUND);
+        int rounds = Math.min(MOST_ROUNDS, FEWEST_ROUNDS * GENES_OF_A_ROUND / size);
+        List<GeneSet> sets =
+                workers.mapIndices(rounds, round -> turned(model, nuisance, genes, size, Seeds.stream(seed, round)));
+        try (Likelihoods likelihoods = scorer.weigh(sets)) {
+            List<double[]> learned = likelihoods.learn(
+                    IntStream.range(0, rounds)
+                            .mapToObj(round -> new int[] {round})
+                            .toList(),
+                    MixtureWeights.imagined(model, size),
+                    MixtureWeights.STEPS);
+            double[] fixed = logFactors(likelihoods, isSignal, Collections.nCopies(rounds, fixedWeights(model)));
+            return new NullTail(logFactors(likelihoods, isSignal, learned), shares(fixed, ofFixed));
+        }
+    }
+
+    /** Of the genes of all rounds, each round with its own weights. */
+    private static double[] logFactors(Likelihoods likelihoods, boolean[] isSignal, List<double[]> weights) {
+        List<double[]> sums = likelihoods.mix(IntStream.range(0, weights.size())
+                .mapToObj(round -> BayesFactor.sides(round, isSignal, weights.get(round)))
+                .flatMap(List::stream)
+                .toList());
+        return IntStream.range(0, weights.size())
+                .mapToObj(round -> BayesFactor.logs(sums.get(2 * round), sums.get(2 * round + 1)))
+                .flatMapToDouble(Arrays::stream)
+                .toArray();
+    }
+
+    /**
+     * Some seeds draw more extreme rounds than others. With fixed weights a turned gene's null is known exactly, so each
+     * gene stands for the stretch of that null which lies nearest to it (post-stratification).
+     */
+    private static double[] shares(double[] fixed, NullTail known) {
+        int[] order = Ranks.descending(fixed);
+        double[] shares = new double[order.length];
+        double above = 0;
+        for (int i = 0; i < order.length; i++) {
+            double below = i + 1 < order.length ? Math.exp(known.logP((fixed[order[i]] + fixed[order[i + 1]]) / 2)) : 1;
+            shares[order[i]] = below - above;
+            above = below;
+        }
+        return shares;
+    }
+
+    /** Each gene gets the length of a null one, or the true responders would fatten the null. */
+    private static GeneSet turned(
+            CourseModel model, Orthonormal nuisance, int genes, int size, SplittableRandom random) {
+        // One gene of each stretch of the table, so none twice.
+        int[] rows = IntStream.range(0, size)
+                .map(i -> random.nextInt((int) ((long) i * genes / size), (int) ((i + 1L) * genes / size)))
+                .toArray();
+        double[] squares = new double[size];
+        Arrays.setAll(
+                squares,
+                _ -> ChiSquare.draw(model.freedom(), random) * NullDraws.noiseVariance(model.priorFreedom(), random));
+        return new GeneSet(
+                model,
+                rows,
+                new GeneSet.Rotation(
+                        nuisance.randomBeyond(model.basis().numCols, random).toMatrix(), squares));
+    }
+}

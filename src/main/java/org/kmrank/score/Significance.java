@@ -1,0 +1,49 @@
+package org.kmrank.score;
+
+import java.util.List;
+import org.kmrank.engine.Backend;
+import org.kmrank.engine.CourseModel;
+import org.kmrank.engine.GeneScorer;
+import org.kmrank.engine.GeneScorer.Evidence;
+import org.kmrank.engine.GeneSet;
+import org.kmrank.engine.Workers;
+import org.kmrank.score.Geometry.Kernels;
+
+/**
+ * Each gene's p. The statistic is its Bayes factor for the signal kernels, which the genome weights. It is calibrated
+ * twice, and the larger p holds: against independent null genes under those weights, and against the real genes with
+ * time rotated out of them and the weights learned again.
+ */
+public record Significance(Backend backend, Workers workers) {
+    /** The draws only integrate the null. They follow no seed of the user's, so that the same data give the same p. */
+    private static final long DRAWS = 1;
+
+    private static final long ROUNDS = 2;
+
+    /** Takes kernels that no gene had a say in. */
+    public double[] p(Measurements genes, Geometry geometry, List<Kernels> kernels) {
+        // Without replicates the prior is a guess. Each gene's p then holds whatever its variance.
+        CourseModel model = geometry.model(kernels, genes.design().isReplicated() ? genes.priorFreedom() : 0);
+        int n = genes.geneCount();
+        try (GeneScorer scorer = backend.load(genes.table(genes.observed()))) {
+            double[] weights = MixtureWeights.learn(scorer, model, n);
+            Evidence evidence = scorer.evidence(List.of(new GeneSet(model, genes.rows())), weights)
+                    .getFirst();
+            List<NullTail> independent = NullDraws.tails(
+                    model, List.of(weights, RotationRounds.fixedWeights(model)), backend, workers, DRAWS);
+            NullTail alone = independent.getFirst();
+            NullTail together =
+                    RotationRounds.tail(model, independent.getLast(), geometry.nuisance(), scorer, n, workers, ROUNDS);
+            double logPriorOdds = BayesFactor.logPriorOdds(model.signalComponents(), weights);
+            double[] p = new double[n];
+            for (int gene = 0; gene < n; gene++) {
+                double logFactor = evidence.logOdds()[gene] - logPriorOdds;
+                // With one free direction and no prior, a gene looks the same under every kernel.
+                boolean canTell = evidence.freedom()[gene] > (model.priorFreedom() > 0 ? 0 : 1);
+                double logP = canTell ? Math.max(alone.logP(logFactor), together.logP(logFactor)) : 0;
+                p[gene] = Math.max(Double.MIN_NORMAL, Math.exp(logP));
+            }
+            return p;
+        }
+    }
+}

@@ -1,0 +1,102 @@
+package org.kmrank.stats;
+
+import java.util.ArrayList;
+import java.util.List;
+import java.util.random.RandomGenerator;
+import org.ejml.data.DMatrixRMaj;
+
+/** An orthonormal basis, by Gram-Schmidt. The vectors are so long, and there may be none. */
+public record Orthonormal(int length, List<double[]> vectors) {
+    /** A column of which a smaller share of the squares is left adds nothing. */
+    private static final double DEPENDENT = 1e-14;
+
+    public static Orthonormal of(int length, List<double[]> columns) {
+        return new Orthonormal(length, List.of()).beyond(columns);
+    }
+
+    /** A basis of what these columns add to this one. */
+    public Orthonormal beyond(List<double[]> columns) {
+        Orthonormal added = new Orthonormal(length, new ArrayList<>());
+        for (double[] column : columns) {
+            double[] left = column.clone();
+            // A second pass takes off what rounding left of the first.
+            for (int pass = 0; pass < 2; pass++) {
+                removeFrom(left);
+                added.removeFrom(left);
+            }
+            double squares = dot(left, left);
+            if (squares > DEPENDENT * dot(column, column)) {
+                double scale = 1 / Math.sqrt(squares);
+                for (int i = 0; i < length; i++) {
+                    left[i] *= scale;
+                }
+                added.vectors.add(left);
+            }
+        }
+        return added;
+    }
+
+    /** So many directions orthogonal to this basis, drawn uniformly: the first axes of a random rotation. */
+    public Orthonormal randomBeyond(int count, RandomGenerator random) {
+        List<double[]> columns = new ArrayList<>();
+        while (columns.size() < count) {
+            double[] column = new double[length];
+            for (int i = 0; i < length; i++) {
+                column[i] = random.nextGaussian();
+            }
+            columns.add(column);
+        }
+        return beyond(columns);
+    }
+
+    /** Leaves in x its residual. */
+    public void removeFrom(double[] x) {
+        for (double[] vector : vectors) {
+            double part = dot(vector, x);
+            for (int i = 0; i < length; i++) {
+                x[i] -= part * vector[i];
+            }
+        }
+    }
+
+    /** How much of the i-th axis lies within the basis, from 0 to 1. */
+    public double leverage(int i) {
+        double sum = 0;
+        for (double[] vector : vectors) {
+            sum += vector[i] * vector[i];
+        }
+        return sum;
+    }
+
+    public int rank() {
+        return vectors.size();
+    }
+
+    /** A column for each vector. */
+    public DMatrixRMaj toMatrix() {
+        DMatrixRMaj matrix = new DMatrixRMaj(length, rank());
+        for (int j = 0; j < rank(); j++) {
+            for (int i = 0; i < length; i++) {
+                matrix.unsafe_set(i, j, vectors.get(j)[i]);
+            }
+        }
+        return matrix;
+    }
+
+    /** Each vector's product with each column: a row for each vector. */
+    public DMatrixRMaj coordinates(List<double[]> columns) {
+        DMatrixRMaj products = new DMatrixRMaj(rank(), columns.size());
+        for (int at = 0; at < products.data.length; at++) {
+            products.data[at] = dot(vectors.get(at / columns.size()), columns.get(at % columns.size()));
+        }
+        return products;
+    }
+
+    public static double dot(double[] a, double[] b) {
+        double sum = 0;
+        for (int i = 0; i < a.length; i++) {
+            sum += a[i] * b[i];
+        }
+        return sum;
+    }
+}

@@ -1,0 +1,18 @@
+package org.kmrank.stats;
+
+import java.util.SplittableRandom;
+
+/** Random orders. */
+public final class Shuffles {
+    private Shuffles() {}
+
+    public static int[] permutation(int count, SplittableRandom random) {
+        int[] order = new int[count];
+        for (int i = 0; i < count; i++) {
+            int j = random.nextInt(i + 1);
+            order[i] = order[j];
+            order[j] = i;
+        }
+        return order;
+    }
+}
