@@ -45,6 +45,7 @@ record PairNull(LinkFitter fitter, double[] spreads, Backend backend, ConnectSet
                 spreads,
                 shared,
                 settings.scaling() == Scaling.NONE ? List.of(source) : List.of(source, WalkModes.constant(shared)));
+        double[] constantLink = modes.fittedPart(y);
         ResidualSpectrum spectrum = new ResidualSpectrum(modes.parts(y), modes.slowness());
 
         EmpiricalNull tally = new EmpiricalNull(fitted.onFineGrid());
@@ -52,7 +53,7 @@ record PairNull(LinkFitter fitter, double[] spreads, Backend backend, ConnectSet
             draws = Math.clamp(drawn, FIRST_DRAWS, MAX_ROUND);
             double[] surrogates = new double[draws * x.length];
             for (int draw = 0; draw < draws; draw++) {
-                modes.writeFlipped(0, spectrum.shuffled(random), random, surrogates, draw * x.length);
+                modes.writeFlipped(constantLink, spectrum.shuffled(random), random, surrogates, draw * x.length);
             }
             try (PairScanner scanner = backend.load(fitter.fineScan(surrogates))) {
                 double[] aboveFloor = scanner.scan(x, tally.floor()).stream()

@@ -47,7 +47,7 @@ final class ResidualSpectrum {
         return stiffness == 0 ? 1 : slowness / (slowness + stiffness);
     }
 
-    /** The parts are free of the source and the mean, so this is restricted likelihood, which needs no bias correction. */
+    /** The parts are free of all that was fitted, so this is restricted likelihood, which needs no bias correction. */
     private static double mostLikelyStiffness(double[] parts, double[] slowness) {
         double fastest = slowness[slowness.length - 1];
         double best = 0;

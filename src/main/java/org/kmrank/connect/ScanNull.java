@@ -165,12 +165,12 @@ record ScanNull(LinkFitter fitter, List<Profile> genes, long seed, Scanning scan
         WalkModes modes = new WalkModes(fitter.timeline(), spreads, samples, List.of(WalkModes.constant(samples)));
         for (int gene : alike) {
             double[] row = genes.get(gene).normalised();
-            double mean = Arrays.stream(Rows.gather(row, samples)).average().orElseThrow();
+            double[] fitted = modes.fittedPart(row);
             double[] parts = modes.parts(row);
             SplittableRandom random = Seeds.stream(seed, genes.get(gene).gene().hashCode());
             for (double[] targets : rounds) {
                 for (int offset = gene * row.length; offset < targets.length; offset += genes.size() * row.length) {
-                    modes.writeFlipped(mean, parts, random, targets, offset);
+                    modes.writeFlipped(fitted, parts, random, targets, offset);
                 }
             }
         }

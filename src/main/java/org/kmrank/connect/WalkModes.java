@@ -16,6 +16,7 @@ import org.kmrank.stats.Eigensystem;
  */
 final class WalkModes {
     private final int[] samples;
+    private final Subspace fit;
     /** The part of a row along each mode is its product with this: the mode over the spreads. */
     private final double[][] weights;
     /** What each part adds to a row: the mode times the spreads, less what was fitted. */
@@ -24,7 +25,7 @@ final class WalkModes {
     private final double[] slowness;
 
     /**
-     * The modes lie at right angles to all that is fitted, so that a surrogate is a residual of the same fit. For
+     * The modes lie at right angles to all that is fitted, so that a surrogate has the same fit. For
      * independent Gaussian noise with the given spreads the test is then exact.
      *
      * @param samples those that are observed
@@ -35,7 +36,7 @@ final class WalkModes {
         double[] spreads = Rows.gather(allSpreads, samples);
         List<double[]> effects = new ArrayList<>(fitted);
         effects.addAll(timeline.levels().contrasts(samples).basis());
-        Subspace fit = Subspace.of(effects);
+        fit = Subspace.of(effects);
         Subspace scaledFit = Subspace.of(
                 fit.basis().stream().map(unit -> over(unit, spreads)).toList());
 
@@ -111,10 +112,17 @@ final class WalkModes {
         return parts;
     }
 
-    /** Writes a mean and the parts, each with a random sign, to the observed samples of the row at an offset. */
-    void writeFlipped(double mean, double[] parts, RandomGenerator random, double[] rows, int offset) {
-        double[] sum = new double[samples.length];
-        Arrays.fill(sum, mean);
+    /** What least squares fits of a row, in the observed samples. Every surrogate keeps it. */
+    double[] fittedPart(double[] row) {
+        double[] observed = Rows.gather(row, samples);
+        double[] residual = fit.residual(observed);
+        Arrays.setAll(observed, i -> observed[i] - residual[i]);
+        return observed;
+    }
+
+    /** Writes the fitted part and the others, each with a random sign, to the observed samples of the row at an offset. */
+    void writeFlipped(double[] fitted, double[] parts, RandomGenerator random, double[] rows, int offset) {
+        double[] sum = fitted.clone();
         long bits = 0;
         for (int k = 0; k < parts.length; k++) {
             bits = k % Long.SIZE == 0 ? random.nextLong() : bits >>> 1;
