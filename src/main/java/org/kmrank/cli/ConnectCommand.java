@@ -137,10 +137,12 @@ final class ConnectCommand implements Runnable {
 
     private Outputs<Connected> files(ConnectSettings settings) {
         return output.<Connected>files(kmrank)
-                .add("edges.tsv", run -> run.tables().edges())
-                .add("coefficients.tsv", run -> run.tables().coefficients())
+                .add("edges.tsv", run -> run.tables().edges().withNames(run.experiment.names()))
+                .add("coefficients.tsv", run -> run.tables().coefficients().withNames(run.experiment.names()))
                 .add(Outputs.REPORT, run -> NetworkReport.of(run.experiment, settings, run.network, Kmrank.version()))
-                .orPrint(run -> isAll ? run.tables().ranking() : run.tables().coefficients());
+                .orPrint(run -> isAll
+                        ? run.tables().ranking().withNames(run.experiment.names())
+                        : run.tables().coefficients().withNames(run.experiment.names()));
     }
 
     private void checkUsage() {
@@ -180,7 +182,7 @@ final class ConnectCommand implements Runnable {
             return experiment.genes();
         }
         kmrank.protect(geneList);
-        return GeneLists.read(geneList, experiment.genes()).stream()
+        return GeneLists.read(geneList, experiment.names().withIds(experiment.genes())).stream()
                 .distinct()
                 .limit(Objects.requireNonNullElse(topGenes, Integer.MAX_VALUE))
                 .toList();

@@ -38,10 +38,15 @@ final class EvaluateCommand implements Runnable {
                 output.<Evaluation>files(kmrank).add("evaluation.tsv", SimulationTables::evaluation);
         files.check();
         GeneLists.Ranked ranked = GeneLists.readRanking(ranking);
-        Set<String> known = Set.copyOf(GeneLists.read(truth, ranked.genes()));
+        Set<String> listed = Set.copyOf(GeneLists.read(truth, ranked.names().withIds(ranked.genes())));
+        Set<String> known = ranked.idsOf(listed);
         Evaluation evaluation = Evaluation.of(ranked.genes(), ranked.scores(), known);
-        if (evaluation.regulated() < known.size()) {
-            kmrank.note("The ranking holds " + evaluation.regulated() + " of the " + known.size() + " listed genes.");
+        long held = ranked.names().withIds(ranked.genes()).stream()
+                .filter(listed::contains)
+                .distinct()
+                .count();
+        if (held < listed.size()) {
+            kmrank.note("The ranking holds " + held + " of the " + listed.size() + " listed genes.");
         }
         files.write(evaluation);
     }

@@ -43,7 +43,7 @@ public record Connectivity(ConnectSettings settings, Backend backend, Workers wo
     /** Refuses at once the names and sizes that {@link #pairs} would. */
     public static void checkPairs(Experiment experiment, List<GenePair> pairs) {
         checkSize(experiment);
-        rowsOf(pairs, new GeneFinder(experiment.genes()));
+        rowsOf(pairs, new GeneFinder(experiment.genes(), experiment.names()));
     }
 
     /** Refuses at once the settings and sizes that {@link #scan} would. */
@@ -68,7 +68,7 @@ public record Connectivity(ConnectSettings settings, Backend backend, Workers wo
      */
     public Network pairs(Experiment experiment, List<GenePair> pairs) {
         checkSize(experiment);
-        List<int[]> rows = rowsOf(pairs, new GeneFinder(experiment.genes()));
+        List<int[]> rows = rowsOf(pairs, new GeneFinder(experiment.genes(), experiment.names()));
         GeneRemarks remarks = new GeneRemarks(settings.scaling());
         experiment.series().forEach(remarks::onLevels);
         List<Edge> edges = new ArrayList<>();
@@ -111,7 +111,7 @@ public record Connectivity(ConnectSettings settings, Backend backend, Workers wo
         checkScan(experiment, names, top, settings);
         GeneRemarks remarks = new GeneRemarks(settings.scaling());
         experiment.series().forEach(remarks::onLevels);
-        int[] rows = rowsOf(names, new GeneFinder(experiment.genes()), remarks);
+        int[] rows = rowsOf(names, new GeneFinder(experiment.genes(), experiment.names()), remarks);
         List<SeriesScan> scans = experiment.series().stream()
                 .map(series -> SeriesScan.of(series, rows, settings, remarks))
                 .filter(scan -> scan.pairCount() > 0)

@@ -10,35 +10,41 @@ import java.util.Map;
 import java.util.stream.Collectors;
 import java.util.stream.IntStream;
 import java.util.stream.Stream;
+import org.kmrank.data.GeneNames;
 import org.kmrank.data.InputException;
 
-/** Finds genes by the names that users type: an id as it is, else in any letter case, else a half of {@code A/B}. */
+/** Finds genes by the names that users type: an id as it is, else in any letter case, else a half of {@code A/B} or a symbol. */
 final class GeneFinder {
     private static final int MOST_NAMED = 5;
     private static final int LONGEST_NAME = 60;
 
     private final List<String> ids;
+    private final GeneNames names;
     private final Map<String, List<Integer>> byId = new HashMap<>();
-    private final Map<String, List<Integer>> byHalf = new HashMap<>();
+    private final Map<String, List<Integer>> byAlias = new HashMap<>();
 
-    GeneFinder(List<String> ids) {
+    GeneFinder(List<String> ids, GeneNames names) {
         this.ids = ids;
+        this.names = names;
         for (int row = 0; row < ids.size(); row++) {
             String id = fold(ids.get(row));
             byId.computeIfAbsent(id, _ -> new ArrayList<>(1)).add(row);
-            if (id.contains("/")) {
-                for (String half : halves(id)) {
-                    byHalf.computeIfAbsent(half, _ -> new ArrayList<>(1)).add(row);
-                }
+            Stream<String> halves = id.contains("/") ? halves(id).stream() : Stream.empty();
+            for (String alias : Stream.concat(halves, names.of(ids.get(row)).map(GeneFinder::fold))
+                    .distinct()
+                    .toList()) {
+                byAlias.computeIfAbsent(alias, _ -> new ArrayList<>(1)).add(row);
             }
         }
     }
 
     /** The rows that a name stands for, which may be none or several. */
     List<Integer> matches(String name) {
-        List<Integer> rows = byId.getOrDefault(fold(name), byHalf.getOrDefault(fold(name), List.of()));
-        List<Integer> exact =
-                rows.stream().filter(row -> ids.get(row).equals(name)).toList();
+        List<Integer> rows = byId.getOrDefault(fold(name), byAlias.getOrDefault(fold(name), List.of()));
+        List<Integer> exact = rows.stream()
+                .filter(row ->
+                        ids.get(row).equals(name) || names.of(ids.get(row)).anyMatch(name::equals))
+                .toList();
         return exact.isEmpty() ? rows : exact;
     }
 

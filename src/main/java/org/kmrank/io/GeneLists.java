@@ -3,15 +3,22 @@ package org.kmrank.io;
 import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.Collection;
+import java.util.HashMap;
+import java.util.HashSet;
 import java.util.LinkedHashSet;
 import java.util.List;
 import java.util.Locale;
+import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
+import java.util.function.Predicate;
 import java.util.stream.Collectors;
 import java.util.stream.DoubleStream;
+import java.util.stream.IntStream;
 import java.util.stream.Stream;
 import org.kmrank.connect.GenePair;
+import org.kmrank.data.GeneNames;
+import org.kmrank.io.table.Header;
 import org.kmrank.io.table.Limits;
 import org.kmrank.io.table.NumberCells;
 import org.kmrank.io.table.Row;
@@ -23,9 +30,21 @@ import org.kmrank.text.Words;
 /** Reads lists of genes, and rankings. */
 public final class GeneLists {
     /** The genes of a ranking, best first, and their scores; NaN for a gene that was set aside. */
-    public record Ranked(List<String> genes, double[] scores) {}
+    public record Ranked(List<String> genes, double[] scores, GeneNames names) {
+        /** The genes that are listed by id or, where a listed name is no id, by a name beside it. */
+        public Set<String> idsOf(Set<String> listed) {
+            Set<String> others = new HashSet<>(listed);
+            genes.forEach(others::remove);
+            return genes.stream()
+                    .filter(id -> listed.contains(id) || names.of(id).anyMatch(others::contains))
+                    .collect(Collectors.toSet());
+        }
+    }
 
     private static final String ID_HEADER = "(?i)(gene[ ._]?)?(s|ids?|names?|symbols?)?";
+
+    /** The words in these columns, such as up, are no genes' names. */
+    private static final String VERDICTS = "(status|shape|rhythm)(_.*)?";
 
     private GeneLists() {}
 
@@ -38,7 +57,7 @@ public final class GeneLists {
         Set<String> folded = known.stream().map(GeneLists::fold).collect(Collectors.toSet());
         return TableFile.read(file, rows -> {
             List<String> genes = new ArrayList<>();
-            Row first = nextEntry(rows);
+            Row first = firstEntry(rows, _ -> false);
             boolean startsWithId = wholeLine(first, folded).isPresent();
             int column = startsWithId ? 0 : Math.max(0, column(first, "gene"));
             boolean hasHeader = !startsWithId && first.text(column).matches(ID_HEADER);
@@ -80,7 +99,7 @@ public final class GeneLists {
 
     public static Ranked readRanking(Path file) {
         return TableFile.read(file, rows -> {
-            Row header = nextEntry(rows);
+            Row header = firstEntry(rows, GeneLists::isTitle);
             int gene = column(header, "gene");
             int score = column(header, "score");
             if (gene < 0 || score < 0) {
@@ -88,6 +107,11 @@ public final class GeneLists {
             }
             List<String> genes = new ArrayList<>();
             DoubleStream.Builder scores = DoubleStream.builder();
+            List<Integer> named = IntStream.range(0, header.extent())
+                    .filter(column -> column != gene && !header.text(column).matches(VERDICTS))
+                    .boxed()
+                    .toList();
+            Map<String, List<String>> names = new HashMap<>();
             NumberCells numbers = new NumberCells(rows);
             for (Row row = rows.next(); row != null; row = rows.next()) {
                 if (row.extent() > header.size() || (row.size() < header.extent() && !rows.isWorkbook())) {
@@ -98,20 +122,37 @@ public final class GeneLists {
                     throw rows.problem(row, gene, "the gene's id is empty");
                 }
                 add(genes, rows, row, id(rows, row, gene));
+                names.put(genes.getLast(), names(header, row, named));
                 scores.add(numbers.read(row, score));
             }
             if (genes.isEmpty()) {
                 throw rows.problem("the file names no gene");
             }
             numbers.finish();
-            return new Ranked(genes, scores.build().toArray());
+            return new Ranked(
+                    genes,
+                    scores.build().toArray(),
+                    new GeneNames(named.stream().map(header::text).toList(), names));
         });
+    }
+
+    /** A number names a gene only under a label such as entrez_id. */
+    private static List<String> names(Row header, Row row, List<Integer> columns) {
+        return columns.stream()
+                .map(column -> {
+                    String text = row.text(column);
+                    boolean isName = NumberCells.isNumber(text)
+                            ? Header.isIdLabel(header.text(column))
+                            : !NumberCells.isMissing(text);
+                    return isName ? TextCells.unguard(text) : "";
+                })
+                .toList();
     }
 
     /** The distinct pairs of a table's columns {@code source} and {@code target}, or else of its first two. */
     public static List<GenePair> readPairs(Path file) {
         return TableFile.read(file, rows -> {
-            Row first = nextEntry(rows);
+            Row first = firstEntry(rows, GeneLists::isTitle);
             boolean hasHeader = column(first, "source") >= 0 && column(first, "target") >= 0;
             int source = hasHeader ? column(first, "source") : 0;
             int target = hasHeader ? column(first, "target") : 1;
@@ -142,9 +183,13 @@ public final class GeneLists {
                 .indexOf(name);
     }
 
-    private static Row nextEntry(Rows rows) {
+    private static boolean isTitle(Row row) {
+        return row.filled() < 2 && row.text(0).contains(" ");
+    }
+
+    private static Row firstEntry(Rows rows, Predicate<Row> isTitle) {
         for (Row row = rows.next(); row != null; row = rows.next()) {
-            if (!row.isComment()) {
+            if (!row.isComment() && !isTitle.test(row)) {
                 return row;
             }
         }

@@ -4,11 +4,14 @@ import java.io.IOException;
 import java.io.OutputStream;
 import java.nio.charset.StandardCharsets;
 import java.util.ArrayList;
+import java.util.HashMap;
 import java.util.List;
+import java.util.Map;
 import java.util.function.IntFunction;
 import java.util.function.IntToDoubleFunction;
 import java.util.function.IntToLongFunction;
 import java.util.function.ObjIntConsumer;
+import org.kmrank.data.GeneNames;
 import org.kmrank.text.TextCells;
 
 /** A tab-separated result that R, pandas and spreadsheets take as it is. Each column is a function of the row. */
@@ -18,12 +21,14 @@ public final class Table implements Content {
     private final int rowCount;
     private final List<String> names = new ArrayList<>();
     private final List<ObjIntConsumer<StringBuilder>> columns = new ArrayList<>();
+    private final Map<String, IntFunction<String>> texts = new HashMap<>();
 
     public Table(int rowCount) {
         this.rowCount = rowCount;
     }
 
     public Table text(String name, IntFunction<String> cell) {
+        texts.putIfAbsent(name, cell);
         return add(name, (line, row) -> line.append(TextCells.protect(cell.apply(row))));
     }
 
@@ -48,6 +53,29 @@ public final class Table implements Content {
 
     public Table integer(String name, IntToLongFunction cell) {
         return add(name, (line, row) -> line.append(cell.applyAsLong(row)));
+    }
+
+    /**
+     * Adds the symbols and descriptions of the genes in the columns {@code gene}, {@code source} and {@code target},
+     * under their labels in the input, and as {@code source_symbol} and so on.
+     */
+    public Table withNames(GeneNames beside) {
+        for (String idColumn : List.of("gene", "source", "target")) {
+            IntFunction<String> id = texts.get(idColumn);
+            for (int i = 0; id != null && i < beside.labels().size(); i++) {
+                int column = i;
+                String label = (idColumn.equals("gene") ? "" : idColumn + "_")
+                        + beside.labels().get(i);
+                while (names.stream().anyMatch(TextCells.protect(label)::equalsIgnoreCase)) {
+                    label = "input_" + label;
+                }
+                add(label, (line, row) -> {
+                    String name = beside.get(id.apply(row), column);
+                    line.append(name.isEmpty() ? "NA" : TextCells.protect(name));
+                });
+            }
+        }
+        return this;
     }
 
     /** The rows alone, for formats that have no header line. */

@@ -6,6 +6,7 @@ import java.util.stream.Collectors;
 import java.util.stream.IntStream;
 import java.util.stream.Stream;
 import org.kmrank.data.Experiment;
+import org.kmrank.data.GeneNames;
 import org.kmrank.data.InputException;
 import org.kmrank.data.Libraries;
 import org.kmrank.data.Remark;
@@ -181,6 +182,6 @@ public final class Preparation {
                     failures.getFirst());
         }
         descriptions.addAll(remarks);
-        return new Experiment(series, descriptions, isOnOneScale);
+        return new Experiment(series, descriptions, isOnOneScale, GeneNames.NONE);
     }
 }

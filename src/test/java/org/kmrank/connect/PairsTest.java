@@ -15,6 +15,7 @@ import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;
 import org.kmrank.connect.ConnectSettings.Scaling;
 import org.kmrank.data.Experiment;
+import org.kmrank.data.GeneNames;
 import org.kmrank.data.InputException;
 import org.kmrank.data.Sampling;
 import org.kmrank.engine.Problem;
@@ -102,7 +103,8 @@ class PairsTest {
 
     @Test
     void genesAreFoundByIdInAnyCaseOrByEitherHalf() {
-        GeneFinder finder = new GeneFinder(List.of("YDL164C/CDC9", "YLR383W/", "Abc", "ABC", "x/one", "x/two", "two"));
+        GeneFinder finder = new GeneFinder(
+                List.of("YDL164C/CDC9", "YLR383W/", "Abc", "ABC", "x/one", "x/two", "two"), GeneNames.NONE);
 
         assertThat(List.of("ydl164c/cdc9", "YDL164c", "Cdc9", "YLR383w", "ABC", "one", "TWO"))
                 .extracting(finder::find)

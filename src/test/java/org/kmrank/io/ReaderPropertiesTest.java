@@ -13,6 +13,7 @@ import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.Collections;
 import java.util.List;
+import java.util.Map;
 import java.util.Optional;
 import java.util.Random;
 import java.util.function.Function;
@@ -25,9 +26,12 @@ import net.jqwik.api.lifecycle.BeforeProperty;
 import org.apache.commons.io.file.PathUtils;
 import org.kmrank.data.Experiment;
 import org.kmrank.data.InputException;
+import org.kmrank.data.Sample;
 import org.kmrank.data.TimeCourse;
 import org.kmrank.data.Transform;
+import org.kmrank.engine.Workers;
 import org.kmrank.io.design.ExperimentReader;
+import org.kmrank.io.design.Placement;
 import org.kmrank.io.table.Limits;
 
 class ReaderPropertiesTest {
@@ -153,6 +157,72 @@ class ReaderPropertiesTest {
                 .toList();
         attempt(Inputs.table(headers).getBytes(UTF_8), Inputs::read)
                 .ifPresent(experiment -> assertThat(experiment.genes()).hasSize(6));
+    }
+
+    @Property(seed = "9", tries = 1500)
+    void noTimeIsTakenFromACellOfWhichAPartIsIgnored(@ForAll Random random) {
+        String[] befores = {"", "", "", "T", "day ", "-", "+", "P", ">", "~", "#DIV/", "see note ", "– ", "1/", "r", "."
+        };
+        String[] afters = {"", "", "", "h", " min", " d", "x", "?", "+", "!", "-9", " (redo)", "½", "%", " h 2", "kb"};
+        String before = befores[random.nextInt(befores.length)];
+        String after = afters[random.nextInt(afters.length)];
+        String sheet = "sample,time\na,0\nb,101 min\nc,102 min\nd,103 min\ne," + before + "7" + after + "\n";
+        Path table = Inputs.write(folder, Inputs.table(List.of("a", "b", "c", "d", "e")));
+        Map<String, Double> signs = Map.of("", 7.0, "T", 7.0, "+", 7.0, "-", -7.0, ".", 0.7, "day ", 7.0);
+        Map<String, Double> minutes =
+                Map.of("", before.equals("day ") ? 1440.0 : 1, "h", 60.0, " min", 1.0, " d", 1440.0);
+
+        Optional<Experiment> read = attempt(
+                sheet.getBytes(UTF_8),
+                file -> ExperimentReader.read(new InputSettings(
+                        table, null, null, new InputSettings.Sheet(file, null, null), Transform.NONE)));
+
+        boolean hasTwoUnits = before.equals("day ") && !after.isEmpty() && !after.equals(" d");
+        assertThat(read.isPresent())
+                .as(before + "7" + after)
+                .isEqualTo(signs.containsKey(before) && minutes.containsKey(after) && !hasTwoUnits);
+        read.ifPresent(
+                experiment -> assertThat(experiment.only().course().sampling().times())
+                        .usingComparatorWithPrecision(1e-9)
+                        .contains(signs.get(before) * minutes.get(after)));
+    }
+
+    @Property(seed = "10", tries = 600)
+    void anySheetIsRefusedOrGivesADesignThatItsWrittenSheetGivesBack(@ForAll Random random) throws IOException {
+        List<String> labels = new ArrayList<>(
+                List.of("donor", "batch", "genotype", "drug", "replicate", "lane", "library", "unit", "series", ""));
+        Collections.shuffle(labels, random);
+        List<String> chosen = labels.subList(0, random.nextInt(4));
+        String[] words = {"a", "b", "a", "b", "h", "1", "", "NA", "=c"};
+        int levels = random.nextInt(2, words.length + 1);
+        StringBuilder sheet = new StringBuilder("sample,time," + String.join(",", chosen));
+        List<String> names =
+                IntStream.range(0, 14).mapToObj(i -> "lib" + (char) ('a' + i)).toList();
+        for (String name : names) {
+            sheet.append('\n').append(name).append(',').append(random.nextInt(20) == 0 ? "" : random.nextInt(5));
+            chosen.forEach(_ -> sheet.append(',').append(words[random.nextInt(levels)]));
+        }
+        Path table = Inputs.write(folder, Inputs.table(names));
+        List<Placement> design = new ArrayList<>();
+        Function<Path, Experiment> reader = file -> ExperimentReader.read(
+                new InputSettings(table, null, null, new InputSettings.Sheet(file, null, null), Transform.NONE),
+                new Workers(1),
+                design::addAll);
+
+        Optional<Experiment> read = attempt(sheet.toString().getBytes(UTF_8), reader);
+        ByteArrayOutputStream written = new ByteArrayOutputStream();
+        DesignTable.of(design).writeTo(written);
+
+        read.ifPresent(
+                first -> assertThat(attempt(written.toByteArray(), reader).map(ReaderPropertiesTest::samples))
+                        .as(sheet + "\n" + written.toString(UTF_8))
+                        .contains(samples(first)));
+    }
+
+    private static List<List<Sample>> samples(Experiment experiment) {
+        return experiment.series().stream()
+                .map(series -> series.course().sampling().samples())
+                .toList();
     }
 
     @Property(seed = "8", tries = 5)

@@ -89,7 +89,7 @@ public final class ExperimentReader {
         remarks.addAll(design.remarks());
         remarks.addAll(genes.notes());
         remarks.addAll(ids.notes());
-        return new Experiment(prepared.series(), remarks, prepared.isOnOneScale());
+        return new Experiment(prepared.series(), remarks, prepared.isOnOneScale(), genes.names(ids.ids()));
     }
 
     private static Draft draft(Rows rows, Header header, Columns columns, InputSettings settings) {
@@ -117,6 +117,10 @@ public final class ExperimentReader {
         }
         if (columns.id() > 0) {
             remarks.add(Remark.info("Gene ids are from column " + (columns.id() + 1) + "."));
+        }
+        if (!columns.names().isEmpty()) {
+            remarks.add(Remark.info("Kept, as names of genes: "
+                    + Words.list(List.copyOf(columns.names().values())) + "."));
         }
         if (!columns.annotations().isEmpty()) {
             remarks.add(

@@ -69,7 +69,7 @@ record SampleName(String text, List<Token> tokens, List<Figure> figures, String 
     private static final int LONGEST_NAME = 500;
     private static final int MOST_TOKENS = 100;
     private static final Pattern TOKEN =
-            Pattern.compile("\\p{L}+|(?<![^ _-])\\.\\d+|\\d+([.,:]\\d+|p\\d+(?!\\p{L}{4}))?");
+            Pattern.compile("\\p{L}+|(?<![^ _-])\\.\\d+|\\d+(:\\d\\d:\\d\\d|[.,:]\\d+|p\\d+(?!\\p{L}{4}))?");
     private static final Pattern PRIME = Pattern.compile("(?<=\\d)['’′](?![\\p{L}\\d'’′])");
     private static final Pattern UNIT_AND_LETTER =
             Pattern.compile("(?i)(?<=\\d)(min|hr?|[hd]p[if]|d)([a-l])(?![\\p{L}\\d])");
@@ -217,7 +217,8 @@ record SampleName(String text, List<Token> tokens, List<Figure> figures, String 
             return new Figure(at, first, last, Role.WITH_UNIT, minutes, Unit.MINUTES);
         }
         if (unit != null) {
-            return new Figure(at, first, at + 1, Role.WITH_UNIT, value, unit);
+            boolean hasOtherUnit = LEADING_UNITS.contains(word) && Unit.spelled(word) != unit;
+            return new Figure(at, hasOtherUnit ? at : first, at + 1, Role.WITH_UNIT, value, unit);
         }
         if (LEADING_UNITS.contains(word)) {
             return new Figure(at, first, at, Role.WITH_UNIT, value, Unit.spelled(word));
@@ -266,10 +267,10 @@ record SampleName(String text, List<Token> tokens, List<Figure> figures, String 
 
     /** Takes 0.5, 0,5, 0p5 and 0:30 alike. */
     private static BigDecimal value(String text) {
-        int colon = text.indexOf(':');
-        double value = colon < 0
-                ? NumberCells.valueOf(text.replace('p', '.'))
-                : NumberCells.valueOf(text.substring(0, colon)) + NumberCells.valueOf(text.substring(colon + 1)) / 60;
+        double value = 0;
+        for (String part : List.of(text.replace('p', '.').split(":", -1)).reversed()) {
+            value = NumberCells.valueOf(part) + value / 60;
+        }
         return BigDecimal.valueOf(Math.min(value, Double.MAX_VALUE));
     }
 }

@@ -6,6 +6,8 @@ import java.util.HashSet;
 import java.util.List;
 import java.util.Locale;
 import java.util.Set;
+import java.util.SortedMap;
+import java.util.TreeMap;
 import java.util.regex.Pattern;
 import java.util.regex.PatternSyntaxException;
 import java.util.stream.Collectors;
@@ -19,14 +21,22 @@ import org.kmrank.text.Words;
  * What each column of a table holds.
  *
  * @param width the number of columns that have a header
- * @param annotations the headers of the columns that describe genes
+ * @param names the headers, by column, of the symbols and descriptions that results repeat
+ * @param annotations the headers of the other columns that describe genes
  */
-public record Columns(int id, int width, List<SampleColumn> samples, List<String> annotations) {
+public record Columns(
+        int id, int width, List<SampleColumn> samples, SortedMap<Integer, String> names, List<String> annotations) {
     /** Descriptions of genes that can be numbers. */
     private static final Pattern ANNOTATION = Pattern.compile("(?i)gweight|gorder|chr(om(osome)?)?|start|end|stop|"
             + "strand|(\\D*[ ._]|gene|exon|eff)?length|width|description|notes?|comments?|total|sum|(base)?mean|"
-            + "average|log2?fc|[pq][ ._-]?val(ue)?|padj|fdr|entrez\\D*|(\\D*[ ._]|gene|tax)?(id|symbol)|gene|name|"
+            + "average|log2?fc|[pq][ ._-]?val(ue)?|padj|fdr|entrez\\D*|(\\D*[ ._]|gene|tax)?(id|symbol)|gene|(gene[ ._]?)?names?|"
             + ".*(peptides|sequence coverage|ms/ms|\\bpsms\\b).*");
+
+    private static final Pattern LOCATION = Pattern.compile("(?i)chr(om(osome)?)?|start|end|stop|strand");
+    /** These name genes even where they are numbers, or the first rows have none. */
+    private static final Pattern NAME = Pattern.compile("(?i)entrez\\D*|\\D*(symbol|name|description)s?");
+
+    private static final int MOST_NAMES = 8;
 
     private static final Pattern ROW_NUMBERS = Pattern.compile("(?i)|x|#|no\\.?|row|index|unnamed: 0");
     private static final Pattern NUMBER = Pattern.compile("-?\\d[\\d.,]*");
@@ -73,6 +83,7 @@ public record Columns(int id, int width, List<SampleColumn> samples, List<String
                 .filter(shape -> shape.contains("0"))
                 .collect(Collectors.toSet());
         List<SampleColumn> samples = new ArrayList<>();
+        SortedMap<Integer, String> geneNames = new TreeMap<>();
         Set<String> taken = new HashSet<>();
         List<String> annotations = new ArrayList<>();
         for (int column = 0; column < names.size(); column++) {
@@ -83,7 +94,14 @@ public record Columns(int id, int width, List<SampleColumn> samples, List<String
             if (column < header.firstSample()
                     || ANNOTATION.matcher(Words.excerpt(name)).matches()
                     || (cells.get(column) == Cells.TEXT && !sampleShapes.contains(shape(name)))) {
-                annotations.add(name.isEmpty() ? "column " + (column + 1) : name);
+                boolean namesGenes = cells.get(column) == Cells.TEXT
+                        ? !LOCATION.matcher(name).matches()
+                        : NAME.matcher(Words.excerpt(name)).matches();
+                if (namesGenes && !name.isEmpty() && geneNames.size() < MOST_NAMES) {
+                    geneNames.put(column, name);
+                } else {
+                    annotations.add(name.isEmpty() ? "column " + (column + 1) : name);
+                }
             } else if (name.isEmpty()) {
                 throw rows.problem(header.row(), column - shift, "this column has values but no header");
             } else {
@@ -96,7 +114,7 @@ public record Columns(int id, int width, List<SampleColumn> samples, List<String
         if (samples.isEmpty()) {
             throw rows.problem(genes.getFirst().line(), "no column holds measurements");
         }
-        return new Columns(id, names.size(), samples, annotations);
+        return new Columns(id, names.size(), samples, geneNames, annotations);
     }
 
     /** The first column with a header keeps it, and the later ones become header.dup2, header.dup3 and so on. */

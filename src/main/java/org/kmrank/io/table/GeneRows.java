@@ -2,9 +2,13 @@ package org.kmrank.io.table;
 
 import java.util.ArrayList;
 import java.util.Arrays;
+import java.util.HashMap;
 import java.util.List;
+import java.util.Map;
 import java.util.Set;
 import java.util.function.Consumer;
+import java.util.stream.IntStream;
+import org.kmrank.data.GeneNames;
 import org.kmrank.data.Heap;
 import org.kmrank.data.InputException;
 import org.kmrank.data.Remark;
@@ -32,6 +36,7 @@ public final class GeneRows {
     private final int[] wanted;
     private final NumberCells numbers;
     private final GeneIds ids = new GeneIds();
+    private final List<List<String>> names = new ArrayList<>();
     private final ValueStore values;
     private final double[] gene;
     private final List<String> others = new ArrayList<>();
@@ -61,6 +66,13 @@ public final class GeneRows {
 
     public GeneIds ids() {
         return ids;
+    }
+
+    /** Takes the unique ids of the rows. */
+    public GeneNames names(List<String> uniqueIds) {
+        Map<String, List<String>> byId = HashMap.newHashMap(names.size());
+        IntStream.range(0, names.size()).forEach(row -> byId.put(uniqueIds.get(row), names.get(row)));
+        return new GeneNames(List.copyOf(columns.names().values()), byId);
     }
 
     public ValueStore values() {
@@ -93,6 +105,15 @@ public final class GeneRows {
         }
         if (values.rowCount() == Limits.GENES) {
             throw rows.problem(row.line(), "the table passes the limit of " + Limits.GENES + " genes");
+        }
+        if (!columns.names().isEmpty()) {
+            names.add(columns.names().keySet().stream()
+                    .map(row::text)
+                    .map(name -> NumberCells.isMissing(name) ? "" : name)
+                    .toList());
+            bytesLeft -= names.getLast().stream()
+                    .mapToLong(name -> BYTES_PER_GENE + name.length())
+                    .sum();
         }
         bytesLeft -= BYTES_PER_GENE + 2L * id.length() + (long) BYTES_PER_VALUE * wanted.length;
         if (bytesLeft < 0) {

@@ -101,7 +101,7 @@ public record Header(
     }
 
     /** Whether a cell reads like the heading of a column of ids, and not like an id or a sample. */
-    static boolean isIdLabel(String text) {
+    public static boolean isIdLabel(String text) {
         return text.length() < 100 && ID_LABEL.matcher(text).matches();
     }
 

@@ -43,7 +43,10 @@ final class TextRows implements Rows {
         try {
             while (rows.hasNext()) {
                 Row row = rows.next();
-                if (row.extent() > 0) {
+                // Excel takes a first line such as sep=; for a hint.
+                boolean isHint =
+                        row.line() == 1 && row.filled() == 1 && row.text(0).matches("sep=.?");
+                if (row.extent() > 0 && !isHint) {
                     lastSize = row.size();
                     return row;
                 }
