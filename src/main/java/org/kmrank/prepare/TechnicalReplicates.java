@@ -26,8 +26,10 @@ final class TechnicalReplicates {
     private static final int FEWEST_GENES = 100;
     private static final int FEWEST_IDENTICAL_VALUES = 10;
 
-    /** Lanes of one library differ by up to this coefficient of variation beyond counting; the tightest cultures by 2%. */
+    /** Lanes of one library differ by up to this coefficient of variation beyond counting. */
     private static final double LANE_VARIATION = 0.01;
+
+    private static final double TIGHTEST_VARIATION = 0.015;
     /** Counts that are too few to show this much show nothing. */
     private static final double CULTURE_VARIATION = 0.04;
 
@@ -88,9 +90,19 @@ final class TechnicalReplicates {
             }
         }
         double margin = 3 * Math.sqrt(variances) / pairs.size();
-        return isOfLanes(dispersions / pairs.size(), margin) && margin < CULTURE_VARIATION * CULTURE_VARIATION
+        double dispersion = dispersions / pairs.size();
+        // Among many cultures the tightest two may pass for lanes, so a few pairs must be beyond doubt.
+        double ruledOut = 2 * columnsIn(pairs) >= columnsIn(candidates) ? CULTURE_VARIATION : TIGHTEST_VARIATION;
+        return isOfLanes(dispersion, margin) && Math.max(0, dispersion) + margin < ruledOut * ruledOut
                 ? pairs
                 : List.of();
+    }
+
+    private static long columnsIn(List<Pair> pairs) {
+        return pairs.stream()
+                .flatMapToInt(pair -> IntStream.of(pair.first, pair.second))
+                .distinct()
+                .count();
     }
 
     private static boolean isOfLanes(double dispersion, double margin) {

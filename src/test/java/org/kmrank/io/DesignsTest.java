@@ -164,6 +164,7 @@ class DesignsTest {
             time 0 1 05 3 4                              | 5 or 0.5
             time,unit 0,h 1,h 2,h 3,h 4,cycles           | '4 cycles' is not a time
             time,donor 0,x 1,x 2, 0,y 1,y                | line 4, column 3: the sample's subject
+            time,donor 0,x 1,X 2,x 0,y 1,y               | line 3, column 3: 'X' and 'x' are spelled
             time,donor,mouse 0,x,p 1,x,q 0,y,p 1,y,q     | --subject-column
             time,kind 0,p 0,p 0,q 0,q 1,r 1,r 2,s 2,s    | the column 'kind' tells samples of one time apart
             """)

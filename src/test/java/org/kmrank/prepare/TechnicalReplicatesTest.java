@@ -48,6 +48,14 @@ class TechnicalReplicatesTest {
                 .isEqualTo(samples);
     }
 
+    @ParameterizedTest
+    @CsvSource({"2000, 0, 15", "150, 0.02, 16"})
+    void oneCloseCoupleAmongCulturesIsMergedOnlyBeyondDoubt(double depth, double variation, int samples) {
+        Series series = prepare((gene, s) -> Tables.poisson(
+                depth * Math.exp(log(gene, s) + (s < 2 ? variation : 0.1) * random.nextGaussian()), random));
+        assertThat(series.course().sampleCount()).isEqualTo(samples);
+    }
+
     @Test
     void aCopiedColumnAddsNoReads() {
         Series series = prepare((gene, s) -> gene == 0 ? 101 : Math.rint(300 * Math.exp(log(gene, s))));

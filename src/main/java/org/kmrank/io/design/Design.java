@@ -116,13 +116,17 @@ record Design(Map<String, List<Placement>> series, List<Remark> remarks) {
                 .forEach(own -> {
                     String other = byLetters.putIfAbsent(plain(own.getKey()), own.getKey());
                     if (other != null && !isLongEnough(own.getValue())) {
-                        throw table.problem("the series " + Words.quote(own.getKey()) + " and " + Words.quote(other)
-                                + " are spelled almost alike; spell them the same, or more differently");
+                        throw table.problem("of its series, " + spelledAlike(own.getKey(), other));
                     }
                 });
     }
 
-    static String plain(String name) {
+    static String spelledAlike(String one, String other) {
+        return Words.quote(one) + " and " + Words.quote(other)
+                + " are spelled almost alike in the sheet; spell them the same, or more differently";
+    }
+
+    private static String plain(String name) {
         return Normalizer.normalize(name, Normalizer.Form.NFKC)
                 .toLowerCase(Locale.ROOT)
                 .replaceAll("[ ._]", "");

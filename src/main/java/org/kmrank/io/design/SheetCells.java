@@ -1,5 +1,6 @@
 package org.kmrank.io.design;
 
+import java.text.Normalizer;
 import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.HashMap;
@@ -108,6 +109,11 @@ record SheetCells(Rows rows, List<String> labels, List<Entry> entries) {
     /** A cell that is used as a name, and so must have been decoded whole. */
     String name(Entry entry, int column) {
         return TextCells.unguard(rows.name(entry.row(column), entry.cell(column)));
+    }
+
+    /** The name of a series, subject or batch, in which an accent is the same however it was stored. */
+    String label(Entry entry, int column) {
+        return Normalizer.normalize(name(entry, column), Normalizer.Form.NFC);
     }
 
     List<String> cells(int column) {

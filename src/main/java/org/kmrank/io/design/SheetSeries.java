@@ -62,7 +62,7 @@ record SheetSeries(List<Integer> columns, List<Placement> placements) {
         List<Placement> placements = IntStream.range(0, timed.size())
                 .mapToObj(i -> timed.get(i)
                         .in(columns.stream()
-                                .map(column -> sheet.name(sheet.entries().get(i), column))
+                                .map(column -> sheet.label(sheet.entries().get(i), column))
                                 .filter(name -> !name.isEmpty())
                                 .collect(Collectors.joining("_"))))
                 .toList();

@@ -1,6 +1,8 @@
 package org.kmrank.io.design;
 
+import java.util.HashMap;
 import java.util.List;
+import java.util.Locale;
 import java.util.Map;
 import java.util.Objects;
 import java.util.TreeSet;
@@ -46,7 +48,20 @@ record SheetSubjects(SheetCells sheet, List<Integer> subjects, List<Integer> bat
         List<Integer> columns = asked != null
                 ? sheet.named(asked, option)
                 : sheet.columns(column -> sheet.kind(column) == kind && !taken.contains(column));
+        columns.forEach(column -> checkSpelling(sheet, column));
         return columns.stream().filter(column -> sheet.levels(column) > 1).toList();
+    }
+
+    private static void checkSpelling(SheetCells sheet, int column) {
+        Map<String, String> spellings = new HashMap<>();
+        for (SheetCells.Entry entry : sheet.entries()) {
+            String label = sheet.label(entry, column);
+            String first =
+                    spellings.computeIfAbsent(label.toLowerCase(Locale.ROOT).replace(" ", ""), _ -> label);
+            if (!first.equals(label)) {
+                throw sheet.problem(entry, column, Design.spelledAlike(label, first));
+            }
+        }
     }
 
     Placement label(Placement timed, SheetCells.Entry entry) {
@@ -58,7 +73,7 @@ record SheetSubjects(SheetCells sheet, List<Integer> subjects, List<Integer> bat
     }
 
     private String label(SheetCells.Entry entry, int column, String what) {
-        String label = sheet.name(entry, column);
+        String label = sheet.label(entry, column);
         if (NumberCells.isMissing(label)) {
             throw sheet.problem(
                     entry,
