@@ -57,7 +57,7 @@ public final class GeneLists {
         Set<String> folded = known.stream().map(GeneLists::fold).collect(Collectors.toSet());
         return TableFile.read(file, rows -> {
             List<String> genes = new ArrayList<>();
-            Row first = firstEntry(rows, _ -> false);
+            Row first = firstEntry(rows, row -> isTitle(row) && !folded.contains(fold(row.text(0))));
             boolean startsWithId = wholeLine(first, folded).isPresent();
             int column = startsWithId ? 0 : Math.max(0, column(first, "gene"));
             boolean hasHeader = !startsWithId && first.text(column).matches(ID_HEADER);

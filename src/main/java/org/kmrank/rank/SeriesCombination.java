@@ -53,7 +53,7 @@ final class SeriesCombination {
             long ranked =
                     Arrays.stream(own).filter(value -> !Double.isNaN(value)).count();
             for (int row = 0; row < score.length; row++) {
-                score[row] += (Math.sqrt(Double.isNaN(own[row]) ? 2 : ranked / ranks[row])) / series.size();
+                score[row] += Math.sqrt(Double.isNaN(own[row]) ? 2 : ranked / ranks[row]) / series.size();
             }
         }
         return score;

@@ -44,7 +44,11 @@ class GeneNamesTest {
                 .containsPattern("\tENS0\t.*\tSym0\t'=kinase\n")
                 .containsPattern("\tENS1\t.*\tSym1\tNA\n");
         Path ranking = write("ranking.tsv", printed);
-        assertThat(Outcome.of("evaluate", ranking, "--truth", write("symbols", "Sym3\nENS5\nSym28\nok\n"))
+        assertThat(Outcome.of(
+                                "evaluate",
+                                ranking,
+                                "--truth",
+                                write("symbols", "Known genes\nrank,gene\n1,Sym3\n2,ENS5\n3,Sym28\n4,ok\n"))
                         .succeeded()
                         .out())
                 .isEqualTo(Outcome.of("evaluate", ranking, "--truth", write("ids", "ENS3\nENS5\nENS28\nENS29\n"))
