@@ -101,6 +101,7 @@ final class RankCommand implements Runnable {
         Outputs<Ranked> files = output.<Ranked>files(kmrank)
                 .add("ranking.tsv", run -> RankingTables.genes(run.ranking).withNames(run.experiment.names()))
                 .add("ranking.rnk", run -> RankedList.of(run.ranking))
+                .add("signed.rnk", run -> RankedList.signed(run.ranking))
                 .add("regulators.tsv", run -> RankingTables.regulators(run.ranking))
                 .add("trajectories.tsv", run -> RankingTables.trajectories(run.ranking))
                 .add(

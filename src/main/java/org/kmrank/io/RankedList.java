@@ -1,13 +1,16 @@
 package org.kmrank.io;
 
 import java.util.ArrayList;
+import java.util.Arrays;
 import java.util.HashSet;
 import java.util.List;
 import java.util.Set;
+import java.util.function.IntToDoubleFunction;
 import java.util.regex.Pattern;
-import org.kmrank.data.GeneStatus;
+import java.util.stream.IntStream;
 import org.kmrank.rank.GeneScore;
 import org.kmrank.rank.Ranking;
+import org.kmrank.stats.Ranks;
 
 /** A ranking in GSEA's RNK format: an id and a score on each line, best first, with no header. */
 public final class RankedList {
@@ -18,15 +21,35 @@ public final class RankedList {
 
     /** Leaves out the genes that were set aside. */
     public static Content of(Ranking ranking) {
+        return of(ranking, row -> ranking.genes().get(row).score());
+    }
+
+    /** The same with the sign of each gene's change, so that those that go up come first and those that go down last. */
+    public static Content signed(Ranking ranking) {
+        return of(
+                ranking,
+                row -> Math.signum(ranking.effect(row).change())
+                        * ranking.genes().get(row).score());
+    }
+
+    private static Content of(Ranking ranking, IntToDoubleFunction score) {
+        return of(ranking.genes().stream().map(GeneScore::gene).toList(), score);
+    }
+
+    /** Takes the score of each of these genes, and leaves out those with NaN. */
+    public static Content of(List<String> genes, IntToDoubleFunction score) {
         return out -> {
-            List<GeneScore> genes = ranking.best().stream()
-                    .filter(gene -> gene.status() == GeneStatus.OK)
-                    .toList();
-            List<String> ids = plainIds(genes.stream().map(GeneScore::gene).toList());
-            new Table(genes.size())
+            double[] scores =
+                    IntStream.range(0, genes.size()).mapToDouble(score).toArray();
+            int[] order = Arrays.stream(Ranks.descending(scores))
+                    .filter(row -> !Double.isNaN(scores[row]))
+                    .toArray();
+            List<String> ids =
+                    plainIds(Arrays.stream(order).mapToObj(genes::get).toList());
+            new Table(order.length)
                     .text("gene", ids::get)
                     // GSEA reads single precision.
-                    .number("score", row -> Math.clamp(genes.get(row).score(), -Float.MAX_VALUE, Float.MAX_VALUE))
+                    .number("score", row -> Math.clamp(scores[order[row]], -Float.MAX_VALUE, Float.MAX_VALUE))
                     .withoutHeader()
                     .writeTo(out);
         };

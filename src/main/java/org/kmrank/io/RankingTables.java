@@ -3,6 +3,7 @@ package org.kmrank.io;
 import java.util.List;
 import java.util.function.IntFunction;
 import java.util.stream.IntStream;
+import org.kmrank.curves.Effect;
 import org.kmrank.data.GeneStatus;
 import org.kmrank.rank.GeneMode;
 import org.kmrank.rank.GeneScore;
@@ -23,10 +24,16 @@ public final class RankingTables {
                 .number("rank", row -> gene.apply(row).status() == GeneStatus.OK ? row + 1 : Double.NaN)
                 .text("gene", row -> gene.apply(row).gene());
         addScores(table, "", gene);
+        addEffects(table, "", row -> ranking.effect(order[row]));
         if (ranking.series().size() == 1) {
             addModes(table, "", ranking.series().getFirst(), order);
             return table;
         }
+        table.textOrNa(
+                "changes_most_in",
+                row -> Double.isNaN(ranking.effect(order[row]).change())
+                        ? ""
+                        : ranking.leadingSeries(order[row]).series().name());
         for (SeriesRanking series : ranking.series()) {
             String suffix = "_" + series.series().name();
             double[] scores =
@@ -36,6 +43,7 @@ public final class RankingTables {
             IntStream.range(0, places.length).forEach(place -> places[ownOrder[place]] = place + 1);
             table.number("rank" + suffix, row -> Double.isNaN(scores[order[row]]) ? Double.NaN : places[order[row]]);
             addScores(table, suffix, row -> series.genes().get(order[row]));
+            addEffects(table, suffix, row -> series.effects().get(order[row]));
             addModes(table, suffix, series, order);
         }
         return table;
@@ -50,6 +58,15 @@ public final class RankingTables {
                 .text("status" + suffix, row -> gene.apply(row).status().label());
     }
 
+    private static void addEffects(Table table, String suffix, IntFunction<Effect> effect) {
+        table.number("change" + suffix, row -> effect.apply(row).change())
+                .number("change_se" + suffix, row -> effect.apply(row).changeSe())
+                .number("change_time" + suffix, row -> effect.apply(row).changeTime())
+                .textOrNa("shape" + suffix, row -> effect.apply(row).shape().label())
+                .number("amplitude" + suffix, row -> effect.apply(row).amplitude())
+                .number("peak_time" + suffix, row -> effect.apply(row).peakTime());
+    }
+
     private static void addModes(Table table, String suffix, SeriesRanking series, int[] order) {
         IntFunction<GeneMode> mode = row -> series.modes().get(order[row]);
         table.number(
@@ -57,8 +74,6 @@ public final class RankingTables {
                         row -> mode.apply(row).mode() == 0
                                 ? Double.NaN
                                 : mode.apply(row).mode())
-                .number("amplitude" + suffix, row -> mode.apply(row).amplitude())
-                .number("peak_time" + suffix, row -> mode.apply(row).peakTime())
                 .textOrNa("rests_on" + suffix, row -> series.restsOn().get(order[row]));
     }
 

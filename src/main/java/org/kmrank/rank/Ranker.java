@@ -2,6 +2,9 @@ package org.kmrank.rank;
 
 import java.util.List;
 import java.util.stream.Stream;
+import org.kmrank.curves.Departures;
+import org.kmrank.curves.Effect;
+import org.kmrank.curves.GeneCurves;
 import org.kmrank.data.Experiment;
 import org.kmrank.data.GeneScales;
 import org.kmrank.data.GeneStatus;
@@ -59,6 +62,11 @@ public final class Ranker {
         GeneScales scales = GeneScales.of(series.course());
         GeneMode.Matcher matcher = new GeneMode.Matcher(regulators, cleaned.sampling());
         GeneScore[] genes = new GeneScore[ids.size()];
+        GeneCurves curves = scores.curves();
+        Departures departures = curves == null
+                ? null
+                : Departures.fromFirst(curves, cleaned.sampling().times());
+        Effect[] effects = new Effect[ids.size()];
         GeneMode[] modes = new GeneMode[ids.size()];
         String[] restsOn = new String[ids.size()];
         workers.forEachIndex(ids.size(), row -> {
@@ -74,15 +82,19 @@ public final class Ranker {
                             q[i],
                             GeneStatus.OK)
                     : GeneScore.setAside(ids.get(row), i < 0 ? series.statuses().get(row) : GeneStatus.FIT_FAILED);
-            modes[row] = isScored ? matcher.match(cleaned.row(i)) : GeneMode.NONE;
+            effects[row] = isScored && departures != null
+                    ? Effect.of(departures, i, q[i] < FalseDiscovery.CALLED)
+                    : Effect.NONE;
+            modes[row] = isScored ? matcher.match(cleaned.row(i), effects[row]) : GeneMode.NONE;
             restsOn[row] = isScored ? scores.restsOn().apply(i) : "";
         });
         return new SeriesRanking(
                 series,
                 List.of(genes),
+                List.of(effects),
                 List.of(modes),
                 List.of(restsOn),
-                new FittedCurves(series, scores.curves()),
+                new FittedCurves(series, curves),
                 regulators,
                 fits.spectra(),
                 fits.records(),

@@ -2,6 +2,7 @@ package org.kmrank.rank;
 
 import java.util.Arrays;
 import java.util.List;
+import org.kmrank.curves.Effect;
 import org.kmrank.data.Remark;
 import org.kmrank.stats.Ranks;
 
@@ -22,6 +23,21 @@ public record Ranking(
     /** All genes, best first. */
     public List<GeneScore> best() {
         return Arrays.stream(order).mapToObj(genes::get).toList();
+    }
+
+    /** The series in which a row of the input changes most, whose effect stands for all. */
+    public SeriesRanking leadingSeries(int row) {
+        SeriesRanking leading = series.getFirst();
+        for (SeriesRanking one : series) {
+            double most = Math.abs(leading.effects().get(row).change());
+            leading = Double.isNaN(most) || Math.abs(one.effects().get(row).change()) > most ? one : leading;
+        }
+        return leading;
+    }
+
+    /** What a row of the input does; with several series, in the one where it changes most. */
+    public Effect effect(int row) {
+        return leadingSeries(row).effects().get(row);
     }
 
     /** The remarks of all series, each under its name if there are several. */

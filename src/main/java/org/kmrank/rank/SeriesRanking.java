@@ -1,12 +1,14 @@
 package org.kmrank.rank;
 
 import java.util.List;
+import org.kmrank.curves.Effect;
 import org.kmrank.data.Remark;
 import org.kmrank.data.Series;
 
 /**
  * The ranking of one series by itself. Lists of genes are in the input's order.
  *
+ * @param effects for each gene, the direction, size and timing of its fitted curve
  * @param modes for each gene, the regulator that it follows most
  * @param restsOn for each gene, the sample that holds most of its variance; empty if none does
  * @param spectra the Hankel values of each partition; none if the dimension was given
@@ -15,6 +17,7 @@ import org.kmrank.data.Series;
 public record SeriesRanking(
         Series series,
         List<GeneScore> genes,
+        List<Effect> effects,
         List<GeneMode> modes,
         List<String> restsOn,
         FittedCurves curves,
