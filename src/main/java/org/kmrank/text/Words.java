@@ -19,7 +19,11 @@ public final class Words {
 
     /** A user's text, short and harmless on a terminal. */
     public static String excerpt(String text) {
-        return TextCells.oneLine(text.length() > LONGEST_TEXT ? text.substring(0, LONGEST_TEXT) + "..." : text);
+        return TextCells.oneLine(shortened(text, LONGEST_TEXT));
+    }
+
+    public static String shortened(String text, int length) {
+        return text.length() > length ? text.substring(0, length) + "..." : text;
     }
 
     public static String quote(String text) {

@@ -39,6 +39,9 @@ record HeaderTimes(
         @Nullable String doubt) {
     private static final Pattern DATE_OR_HOUR_OF_DAY = Pattern.compile("(?i)(?<!\\d)((19|20)\\d\\d([-/.]\\d\\d?){2}"
             + "|(\\d\\d?[-/.]){2}(19|20)\\d\\d|\\d\\d?/\\d\\d?/\\d\\d|\\d\\d? ?am(?!\\p{L}))(?!\\d)");
+    /** A bound, a guess, a dash for a minus, or a fraction's sign: these change the number that they touch. */
+    private static final Pattern UNREAD_SIGN = Pattern.compile("([<>≤≥≈]|(?<![^ _])[~–]) ?\\d|\\d[\\p{No}?]");
+
     private static final Pattern AVERAGE = Pattern.compile("(^|_)(mean|avg|average|(avg_)?signal)(?=_|$)");
     private static final Pattern UNCERTAINTY =
             Pattern.compile("(^|_)(sd|se|sem|std|stdev|stderr|(detection_)?p_?val(ue)?|padj|fdr)(?=_|$)");
@@ -126,6 +129,7 @@ record HeaderTimes(
                 checkCommas();
                 explain(renaming);
                 checkMidnight();
+                checkSigns(timed.stream().flatMap(List::stream).toList());
                 timed.forEach(this::checkPadding);
                 checkLetters(timed.stream().flatMap(List::stream).toList());
             }
@@ -236,6 +240,15 @@ record HeaderTimes(
                                 .map(first -> names.get(first.sample()))
                                 .toList()) + " differ, so these may be no times, or times on different scales";
             }
+        }
+
+        private void checkSigns(List<Choice> timed) {
+            timed.stream()
+                    .map(choice -> names.get(choice.sample()))
+                    .filter(name -> UNREAD_SIGN.matcher(name).find())
+                    .findFirst()
+                    .ifPresent(
+                            name -> doubt = "a sign beside the number in " + Words.quote(name) + " is not understood");
         }
 
         /** Beside 1h, 05h may be half an hour. */

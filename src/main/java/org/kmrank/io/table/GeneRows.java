@@ -24,6 +24,8 @@ public final class GeneRows {
     private static final int BYTES_PER_VALUE = 2 * Double.BYTES;
 
     private static final int BYTES_PER_GENE = 170;
+    /** A column of text may hold whole sequences. */
+    private static final int LONGEST_NAME = 300;
 
     /** The rows after the header's, in their order. */
     public interface Rest {
@@ -109,7 +111,7 @@ public final class GeneRows {
         if (!columns.names().isEmpty()) {
             names.add(columns.names().keySet().stream()
                     .map(row::text)
-                    .map(name -> NumberCells.isMissing(name) ? "" : name)
+                    .map(name -> NumberCells.isMissing(name) ? "" : Words.shortened(name, LONGEST_NAME))
                     .toList());
             bytesLeft -= names.getLast().stream()
                     .mapToLong(name -> BYTES_PER_GENE + name.length())
