@@ -6,6 +6,7 @@ import org.kmrank.api.Analyser;
 import org.kmrank.data.Experiment;
 import org.kmrank.data.InputException;
 import org.kmrank.io.CurveTable;
+import org.kmrank.io.QualityTable;
 import org.kmrank.io.RankedList;
 import org.kmrank.io.RankingTables;
 import org.kmrank.io.results.RunJson;
@@ -104,6 +105,7 @@ final class RankCommand implements Runnable {
                 .add("signed.rnk", run -> RankedList.signed(run.ranking))
                 .add("regulators.tsv", run -> RankingTables.regulators(run.ranking))
                 .add("trajectories.tsv", run -> RankingTables.trajectories(run.ranking))
+                .add("quality.tsv", run -> QualityTable.of(run.ranking.quality()))
                 .add(
                         Outputs.REPORT,
                         run -> RankingReport.of(run.experiment, run.ranking, run.curves, Kmrank.version()));

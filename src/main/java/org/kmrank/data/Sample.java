@@ -1,6 +1,7 @@
 package org.kmrank.data;
 
 import java.util.List;
+import org.kmrank.text.Words;
 
 /**
  * One biological sample: a row of the table of samples.
@@ -20,6 +21,11 @@ public record Sample(String name, double time, String series, String subject, Li
     /** A sample of which only the time is known. */
     public static Sample at(double time) {
         return new Sample("", time, "", "", List.of());
+    }
+
+    /** As users know it. */
+    public String label() {
+        return name.isEmpty() ? "time " + Words.number(time) : name;
     }
 
     public Sample withTime(double other) {

@@ -101,7 +101,7 @@ final class DefaultScoring implements Scoring {
         try (GeneScorer scorer = backend.load(genes.table(genes.winsorised()))) {
             GeneCurves curves = new GeneCurves(genes, scorer, clean.model());
             double[] score = rhythms == null ? scores(scorer, clean.geometry, curves, fits) : scores(scorer, rhythms);
-            return new Scores(score, p, curves, genes::restsOn, artefacts, remarks);
+            return new Scores(score, p, curves, genes::restsOn, genes.sampleWeights(), artefacts, remarks);
         }
     }
 

@@ -13,6 +13,7 @@ import org.kmrank.fit.Artefacts;
 import org.kmrank.fit.FitTimes;
 import org.kmrank.fit.Split;
 import org.kmrank.score.Measurements;
+import org.kmrank.score.SampleWeights;
 
 /** The method of Bremer and Doerge (2009): the score is the regulation criterion. */
 final class PaperScoring implements Scoring {
@@ -57,13 +58,21 @@ final class PaperScoring implements Scoring {
         Arrays.fill(p, Double.NaN);
         Artefacts none = Artefacts.none(centred.timeCount());
         if (!wantsCurves || centred.timeCount() > Capacity.MOST_TIMES) {
-            return new Scores(fits.regulation(), p, null, _ -> "", none, List.of());
+            return new Scores(
+                    fits.regulation(), p, null, _ -> "", SampleWeights.equal(centred.sampling()), none, List.of());
         }
         Measurements genes = new Measurements(series.usable(), series.transform(), backend, workers);
         TimeCourses courses = new TimeCourses(genes, List.of(), workers);
         try (GeneScorer scorer = backend.load(genes.table(genes.winsorised()))) {
             GeneCurves curves = new GeneCurves(genes, scorer, courses.model());
-            return new Scores(fits.regulation(), p, curves, genes::restsOn, none, List.of());
+            return new Scores(
+                    fits.regulation(),
+                    p,
+                    curves,
+                    genes::restsOn,
+                    genes.sampleWeights().unused(),
+                    none,
+                    List.of());
         }
     }
 }

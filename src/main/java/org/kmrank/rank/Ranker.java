@@ -14,6 +14,7 @@ import org.kmrank.engine.Backend;
 import org.kmrank.engine.Monitor;
 import org.kmrank.engine.Workers;
 import org.kmrank.fit.BatchFitter;
+import org.kmrank.quality.Quality;
 import org.kmrank.rank.Scoring.Scores;
 import org.kmrank.stats.FalseDiscovery;
 
@@ -38,12 +39,12 @@ public final class Ranker {
     /** Ranks each series by itself, and combines them. */
     public Ranking rank(Experiment experiment, RankSettings settings) {
         Capacity.check(experiment, settings);
-        return Ranking.of(
-                settings,
-                backend.description(),
-                experiment.series().stream()
-                        .map(series -> rank(series, settings))
-                        .toList());
+        List<SeriesRanking> rankings = experiment.series().stream()
+                .map(series -> rank(series, settings))
+                .toList();
+        Quality quality = Quality.of(
+                experiment, rankings.stream().map(SeriesRanking::weights).toList());
+        return Ranking.of(settings, backend.description(), rankings, quality);
     }
 
     private SeriesRanking rank(Series series, RankSettings settings) {
@@ -94,6 +95,7 @@ public final class Ranker {
                 List.of(effects),
                 List.of(modes),
                 List.of(restsOn),
+                scores.weights(),
                 new FittedCurves(series, curves),
                 regulators,
                 fits.spectra(),

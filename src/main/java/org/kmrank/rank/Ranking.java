@@ -2,8 +2,10 @@ package org.kmrank.rank;
 
 import java.util.Arrays;
 import java.util.List;
+import java.util.stream.Stream;
 import org.kmrank.curves.Effect;
 import org.kmrank.data.Remark;
+import org.kmrank.quality.Quality;
 import org.kmrank.stats.Ranks;
 
 /**
@@ -14,10 +16,15 @@ import org.kmrank.stats.Ranks;
  * @param order the rows of the input, best first, with the genes that were set aside last
  */
 public record Ranking(
-        RankSettings settings, String backend, List<SeriesRanking> series, List<GeneScore> genes, int[] order) {
-    static Ranking of(RankSettings settings, String backend, List<SeriesRanking> series) {
+        RankSettings settings,
+        String backend,
+        List<SeriesRanking> series,
+        List<GeneScore> genes,
+        int[] order,
+        Quality quality) {
+    static Ranking of(RankSettings settings, String backend, List<SeriesRanking> series, Quality quality) {
         List<GeneScore> genes = series.size() == 1 ? series.getFirst().genes() : SeriesCombination.of(series);
-        return new Ranking(settings, backend, series, genes, Ranks.descending(scores(genes)));
+        return new Ranking(settings, backend, series, genes, Ranks.descending(scores(genes)), quality);
     }
 
     /** All genes, best first. */
@@ -40,14 +47,14 @@ public record Ranking(
         return leadingSeries(row).effects().get(row);
     }
 
-    /** The remarks of all series, each under its name if there are several. */
+    /** The remarks of all series, each under its name if there are several, and the warnings about samples. */
     public List<Remark> remarks() {
-        return series.stream()
+        Stream<Remark> own = series.stream()
                 .flatMap(one -> one.remarks().stream()
                         .map(remark -> series.size() == 1
                                 ? remark
-                                : remark.about(one.series().name())))
-                .toList();
+                                : remark.about(one.series().name())));
+        return Stream.concat(own, quality.remarks().stream()).toList();
     }
 
     /** The remarks, as sentences. */

@@ -11,6 +11,7 @@ import org.kmrank.engine.Backend;
 import org.kmrank.engine.Workers;
 import org.kmrank.fit.Artefacts;
 import org.kmrank.fit.FitTimes;
+import org.kmrank.score.SampleWeights;
 
 /** One method at work on one time course of usable genes: what it wants fitted, and what it makes of the fits. */
 sealed interface Scoring permits DefaultScoring, PaperScoring {
@@ -26,6 +27,7 @@ sealed interface Scoring permits DefaultScoring, PaperScoring {
             double[] p,
             @Nullable GeneCurves curves,
             IntFunction<String> restsOn,
+            SampleWeights weights,
             Artefacts artefacts,
             List<Remark> remarks) {}
 

@@ -4,6 +4,7 @@ import java.util.List;
 import org.kmrank.curves.Effect;
 import org.kmrank.data.Remark;
 import org.kmrank.data.Series;
+import org.kmrank.score.SampleWeights;
 
 /**
  * The ranking of one series by itself. Lists of genes are in the input's order.
@@ -20,6 +21,7 @@ public record SeriesRanking(
         List<Effect> effects,
         List<GeneMode> modes,
         List<String> restsOn,
+        SampleWeights weights,
         FittedCurves curves,
         List<Regulator> regulators,
         List<HankelSpectrum> spectra,

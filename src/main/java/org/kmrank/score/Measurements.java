@@ -8,7 +8,6 @@ import java.util.stream.IntStream;
 import org.ejml.data.DMatrixRMaj;
 import org.kmrank.data.GeneScales;
 import org.kmrank.data.Remark;
-import org.kmrank.data.Sample;
 import org.kmrank.data.TimeCourse;
 import org.kmrank.data.Transform;
 import org.kmrank.engine.Backend;
@@ -28,6 +27,7 @@ public final class Measurements {
     private final Design design;
     private final TimeCourse observed;
     private final boolean hadOffsets;
+    private final SampleWeights sampleWeights;
     private final double[] weights;
     private final Outliers outliers;
     private final double[] centres;
@@ -40,7 +40,8 @@ public final class Measurements {
         Optional<TimeCourse> normalised = ArrayOffsets.remove(course);
         hadOffsets = normalised.isPresent();
         observed = normalised.orElse(course);
-        weights = SampleWeights.of(observed, design);
+        sampleWeights = SampleWeights.of(observed, design);
+        weights = sampleWeights.toArray();
         outliers = Outliers.of(observed, BlockLevels.removed(observed, design, workers), design, weights, workers);
         // Those of the values as they came, as a gene that was the offsets themselves has no deviation left.
         GeneScales scales = GeneScales.of(course);
@@ -88,6 +89,11 @@ public final class Measurements {
     /** Each sample's, at most 1. */
     public double[] weights() {
         return weights;
+    }
+
+    /** The same, with what is wrong with each sample. */
+    public SampleWeights sampleWeights() {
+        return sampleWeights;
     }
 
     /** The values that tests are made on. Winsorising would make a null gene smoother than chance. */
@@ -154,8 +160,7 @@ public final class Measurements {
     }
 
     private String label(int s) {
-        Sample sample = design.sampling().samples().get(s);
-        return sample.name().isEmpty() ? "time " + Words.number(sample.time()) : sample.name();
+        return design.sampling().samples().get(s).label();
     }
 
     public List<Remark> remarks() {
@@ -165,7 +170,8 @@ public final class Measurements {
                     + " that were not normalised, so each sample's median was taken off."));
         }
         List<String> noisy = IntStream.range(0, weights.length)
-                .filter(s -> weights[s] < 1)
+                .filter(s ->
+                        weights[s] < 1 && sampleWeights.entries().get(s).fault().isEmpty())
                 .mapToObj(this::label)
                 .toList();
         if (!noisy.isEmpty()) {

@@ -1,6 +1,10 @@
 package org.kmrank.score;
 
 import java.util.Arrays;
+import java.util.List;
+import java.util.stream.IntStream;
+import org.kmrank.data.Sample;
+import org.kmrank.data.Sampling;
 import org.kmrank.data.TimeCourse;
 import org.kmrank.stats.Median;
 
@@ -8,7 +12,15 @@ import org.kmrank.stats.Median;
  * Lets a sample count for less if the typical gene is far noisier in it than in the others. Noise is measured between
  * replicates, so a strong response is not taken for it, or else about a smooth course.
  */
-final class SampleWeights {
+public record SampleWeights(List<Entry> entries) {
+    /**
+     * One sample.
+     *
+     * @param weight at most 1, which ordinary samples have
+     * @param fault empty if it has none
+     */
+    public record Entry(Sample sample, double weight, String fault) {}
+
     /** Samples differ this much by the noise that their genes share, and weighting by that would make p too small. */
     private static final double ORDINARY = 2;
 
@@ -20,10 +32,36 @@ final class SampleWeights {
 
     private static final double MOST_LEVERAGE = 0.95;
 
-    private SampleWeights() {}
+    /** A sample that noise has cost more than half of its weight is named. */
+    private static final double OUTLIER = 0.5;
 
-    /** At most 1, which ordinary samples have. */
-    static double[] of(TimeCourse course, Design design) {
+    static SampleWeights of(TimeCourse course, Design design) {
+        double[] weights = byNoise(course, design);
+        return new SampleWeights(IntStream.range(0, weights.length)
+                .mapToObj(s -> new Entry(
+                        design.sampling().samples().get(s), weights[s], weights[s] < OUTLIER ? "outlier" : ""))
+                .toList());
+    }
+
+    /** The same faults, for a method in which all samples count alike. */
+    public SampleWeights unused() {
+        return new SampleWeights(entries.stream()
+                .map(entry -> new Entry(entry.sample, 1, entry.fault))
+                .toList());
+    }
+
+    /** For a series whose samples were not judged. */
+    public static SampleWeights equal(Sampling sampling) {
+        return new SampleWeights(sampling.samples().stream()
+                .map(sample -> new Entry(sample, 1, ""))
+                .toList());
+    }
+
+    double[] toArray() {
+        return entries.stream().mapToDouble(Entry::weight).toArray();
+    }
+
+    private static double[] byNoise(TimeCourse course, Design design) {
         double[] weights = new double[design.size()];
         Arrays.fill(weights, 1);
         if (course.geneCount() < FEWEST_GENES || (!design.isReplicated() && course.timeCount() < FEWEST_TIMES)) {

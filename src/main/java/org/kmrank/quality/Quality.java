@@ -1,0 +1,125 @@
+package org.kmrank.quality;
+
+import java.util.ArrayList;
+import java.util.Arrays;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import java.util.stream.Collectors;
+import java.util.stream.IntStream;
+import java.util.stream.Stream;
+import org.hipparchus.util.Precision;
+import org.kmrank.data.Experiment;
+import org.kmrank.data.Remark;
+import org.kmrank.data.Sample;
+import org.kmrank.data.Sampling;
+import org.kmrank.data.Series;
+import org.kmrank.data.Transform;
+import org.kmrank.score.SampleWeights;
+import org.kmrank.stats.LeadingEigenvectors;
+import org.kmrank.stats.Orthonormal;
+import org.kmrank.text.TextCells;
+import org.kmrank.text.Words;
+
+/**
+ * The checks of an experiment's samples.
+ *
+ * @param samples series by series, each in the order of time. The other arrays have this order too
+ * @param correlations Pearson's, of each pair of samples; NaN for a sample without values. None of over 2,000 samples
+ * @param components the first few, largest first. None of over 2,000 samples
+ */
+public record Quality(List<SampleCheck> samples, double[][] correlations, List<Component> components) {
+    public static final int COMPONENTS = 3;
+
+    private static final int MOST_SAMPLES = 2000;
+    private static final int MOST_WARNINGS = 8;
+    /** The reader has warned of it. */
+    private static final String FAILED = "failed library";
+
+    /** Takes the weights of an analysis: those of each series, or those of some series that were joined. */
+    public static Quality of(Experiment experiment, List<SampleWeights> used) {
+        Map<List<?>, List<SampleWeights.Entry>> entries = used.stream()
+                .flatMap(weights -> weights.entries().stream())
+                .collect(Collectors.groupingBy(
+                        entry -> key(entry.sample(), entry.sample().series())));
+        Profiles profiles = new Profiles(experiment);
+        double[][] vectors = profiles.standardised();
+        List<Optional<Sample>> twins = Twins.of(experiment.series());
+        List<SampleCheck> checks = new ArrayList<>();
+        for (Series series : experiment.series()) {
+            Sampling sampling = series.course().sampling();
+            double[][] own = Arrays.copyOfRange(vectors, checks.size(), checks.size() + sampling.sampleCount());
+            Map<List<?>, Integer> seen = new HashMap<>();
+            for (int s = 0; s < own.length; s++) {
+                Sample sample = sampling.samples().get(s).withSeries(series.name());
+                // Samples without names are told apart by their order, and a shared baseline is joined without a
+                // series.
+                Optional<SampleWeights.Entry> entry = entries
+                        .getOrDefault(key(sample, series.name()), entries.getOrDefault(key(sample, ""), List.of()))
+                        .stream()
+                        .skip(seen.merge(key(sample, ""), 1, Integer::sum) - 1L)
+                        .findFirst();
+                String flag = Stream.of(
+                                Double.isNaN(series.libraries().sizes()[s]) ? FAILED : "",
+                                twins.get(checks.size())
+                                        .map(twin -> "identical to " + twin.label())
+                                        .orElse(""),
+                                entry.map(SampleWeights.Entry::fault).orElse(""))
+                        .filter(fault -> !fault.isEmpty())
+                        .collect(Collectors.joining("; "));
+                checks.add(new SampleCheck(
+                        sample,
+                        entry.map(SampleWeights.Entry::weight).orElse(Double.NaN),
+                        flag.isEmpty() ? SampleCheck.OK : flag,
+                        series.transform() == Transform.COUNTS
+                                ? series.libraries().sizes()[s]
+                                : Double.NaN,
+                        correlationWithPeers(s, sampling, own)));
+            }
+        }
+        return checks.size() > MOST_SAMPLES
+                ? new Quality(checks, new double[0][], List.of())
+                : new Quality(
+                        checks, LeadingEigenvectors.gram(vectors), Component.first(COMPONENTS, profiles.centred()));
+    }
+
+    private static List<?> key(Sample sample, String series) {
+        return List.of(sample.name(), sample.time(), series);
+    }
+
+    private static double correlationWithPeers(int s, Sampling sampling, double[][] vectors) {
+        int t = sampling.timeIndex(s);
+        int reach = sampling.replicates(t) > 1 ? 0 : 1;
+        return IntStream.range(0, vectors.length)
+                .filter(other -> other != s && Math.abs(sampling.timeIndex(other) - t) <= reach)
+                .mapToDouble(other -> Orthonormal.dot(vectors[s], vectors[other]))
+                .filter(Double::isFinite)
+                .average()
+                .orElse(Double.NaN);
+    }
+
+    /** The warnings, which name the samples. */
+    public List<Remark> remarks() {
+        List<String> warnings = samples.stream()
+                .filter(check -> !check.isOk() && !check.flag().equals(FAILED))
+                .map(Quality::warning)
+                .distinct()
+                .collect(Collectors.toCollection(ArrayList::new));
+        if (warnings.size() > MOST_WARNINGS + 1) {
+            List<String> rest = warnings.subList(MOST_WARNINGS, warnings.size());
+            String count = Words.count(rest.size(), "more sample");
+            rest.clear();
+            warnings.add(count + " are flagged in quality.tsv, which -o writes.");
+        }
+        return warnings.stream().map(Remark::warning).toList();
+    }
+
+    private static String warning(SampleCheck check) {
+        String outcome = check.weight() < 1
+                ? "It keeps its label, with a weight of " + Words.number(Precision.round(check.weight(), 3))
+                : "Its weight is not lowered, so correct it or leave it out";
+        return "sample %s: %s. %s."
+                .formatted(Words.excerpt(check.sample().label()), TextCells.oneLine(check.flag()), outcome);
+    }
+}
