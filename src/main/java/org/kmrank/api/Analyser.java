@@ -5,6 +5,9 @@ import java.util.concurrent.CancellationException;
 import java.util.function.DoubleFunction;
 import java.util.function.Function;
 import org.jspecify.annotations.Nullable;
+import org.kmrank.compare.CompareSettings;
+import org.kmrank.compare.Comparer;
+import org.kmrank.compare.Comparison;
 import org.kmrank.connect.ConnectSettings;
 import org.kmrank.connect.Connectivity;
 import org.kmrank.connect.GenePair;
@@ -26,7 +29,7 @@ import org.kmrank.rank.WholeModel;
 import org.kmrank.simulate.PowerStudy;
 
 /**
- * Ranks, fits and connects. It says where the work runs and who hears of its progress; all that decides a result is in
+ * Ranks, compares, fits and connects. It says where the work runs and who hears of its progress; all that decides a result is in
  * the settings of each call.
  *
  * <p>An analyser is immutable and holds no resource: each call opens its back end and closes it. Every call may throw
@@ -63,6 +66,13 @@ public final class Analyser {
                 .mapToDouble(series -> flops(series, settings))
                 .sum();
         return on(flops, backend -> new Ranker(backend, workers, monitor).rank(experiment, settings));
+    }
+
+    /** Ranks the genes by how much they differ between the series of an experiment. */
+    public Comparison compare(Experiment experiment, CompareSettings settings) {
+        return on(
+                Comparer.flops(experiment),
+                backend -> new Comparer(backend, workers, monitor).compare(experiment, settings));
     }
 
     /** Each gene's fitted curve and its standard error, for each series of a ranking. */
@@ -113,7 +123,7 @@ public final class Analyser {
 
     /** Simulates and ranks the data sets of a study, and says how good the rankings of each arm are. */
     public List<PowerStudy.Outcome> power(PowerStudy study) {
-        return on(study.flops(), backend -> study.run(new Ranker(backend, workers, monitor)));
+        return on(study.flops(), backend -> study.run(backend, workers, monitor));
     }
 
     private static double flops(Series series, RankSettings settings) {
@@ -128,10 +138,7 @@ public final class Analyser {
 
     private Connectivity connectivity(String phase, ConnectSettings settings, Backend backend) {
         Connectivity connectivity = new Connectivity(settings, backend, workers, share -> {
-            if (Thread.currentThread().isInterrupted()) {
-                throw new CancellationException("Interrupted.");
-            }
-            monitor.update(phase, (long) Math.ceil(Math.min(share, 1) * CONNECT_STEPS), CONNECT_STEPS);
+            monitor.report(phase, (long) Math.ceil(Math.min(share, 1) * CONNECT_STEPS), CONNECT_STEPS);
         });
         connectivity.progress().accept(0);
         return connectivity;

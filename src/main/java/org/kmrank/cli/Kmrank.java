@@ -45,6 +45,7 @@ public final class Kmrank implements Callable<Integer> {
 
     private static final List<Class<?>> COMMANDS = List.of(
             RankCommand.class,
+            CompareCommand.class,
             ConnectCommand.class,
             CheckCommand.class,
             RepeatCommand.class,

@@ -33,14 +33,14 @@ import picocli.CommandLine.ParentCommand;
             "  kmrank repeat results/run.json --input moved/counts.tsv -o again"
         })
 final class RepeatCommand implements Callable<Integer> {
-    private static final Set<String> RECORDING_COMMANDS = Set.of("rank", "connect");
+    private static final Set<String> RECORDING_COMMANDS = Set.of("rank", "compare", "connect");
     /** Settings that describe the machine, not the analysis. */
     private static final Set<String> OF_THE_MACHINE = Set.of("backend", "device", "threads");
 
     @ParentCommand
     private Kmrank kmrank;
 
-    @Parameters(paramLabel = "RUN", description = "The run.json that rank -o or connect -o wrote, or its folder.")
+    @Parameters(paramLabel = "RUN", description = "The run.json that rank, compare or connect wrote, or its folder.")
     private Path given;
 
     @SuppressWarnings("NullAway.Init") // picocli insists on a required option.

@@ -18,7 +18,7 @@ import picocli.CommandLine.ParentCommand;
         footerHeading = "%nExamples:%n",
         footer = {
             "  kmrank simulate --genes 2000 --times 0:10:160 --truth truth.txt > sim.tsv",
-            "  kmrank simulate --scenario responses --times 8 --subjects 3 --conditions 2 -o sim"
+            "  kmrank simulate --times 8 --subjects 3 --conditions 2 -o sim"
         })
 final class SimulateCommand implements Runnable {
     @ParentCommand

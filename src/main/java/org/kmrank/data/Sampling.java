@@ -76,6 +76,15 @@ public final class Sampling {
         return replicates[t];
     }
 
+    /** The columns of a table that has a row for each time, with a figure for each sample. */
+    public List<double[]> overSamples(int columns, double[] overTimes) {
+        return IntStream.range(0, columns)
+                .mapToObj(j -> Arrays.stream(timeOfSample)
+                        .mapToDouble(t -> overTimes[t * columns + j])
+                        .toArray())
+                .toList();
+    }
+
     public boolean isReplicated() {
         return sampleCount() > timeCount();
     }

@@ -45,11 +45,7 @@ public record Artefacts(Eigensystem courses) {
 
     /** Each course, with a figure for each sample. */
     public List<double[]> columns(Sampling sampling) {
-        return IntStream.range(0, courses.rank())
-                .mapToObj(j -> IntStream.range(0, sampling.sampleCount())
-                        .mapToDouble(s -> courses.vectors().get(sampling.timeIndex(s), j))
-                        .toArray())
-                .toList();
+        return sampling.overSamples(courses.rank(), courses.vectors().data);
     }
 
     /** Centred genes, less what each has of these courses. */

@@ -6,7 +6,6 @@ import java.util.IdentityHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Objects;
-import java.util.concurrent.CancellationException;
 import java.util.function.BiFunction;
 import java.util.stream.Collector;
 import java.util.stream.IntStream;
@@ -44,7 +43,7 @@ public record BatchFitter(Backend backend, Workers workers, Monitor monitor) {
         if (queries.isEmpty()) {
             return List.of();
         }
-        report("choosing dimensions", 0, 1);
+        monitor.report("choosing dimensions", 0, 1);
         Stack stack = new Stack(queries.stream().map(HankelQuery::course).toList());
         double[][] values = new double[queries.size()][];
         try (Workspace workspace = backend.load(stack.whole)) {
@@ -81,7 +80,7 @@ public record BatchFitter(Backend backend, Workers workers, Monitor monitor) {
         A digests = collector.supplier().get();
         long total = orders.stream().mapToLong(FitOrder::restarts).sum();
         long mostJobs = Math.max(backend.fullBatch(), total / PROGRESS_STEPS);
-        report(phase, 0, total);
+        monitor.report(phase, 0, total);
         Stack stack = new Stack(orders.stream().map(FitOrder::course).toList());
         try (Workspace workspace = backend.load(stack.whole)) {
             long done = 0;
@@ -96,7 +95,7 @@ public record BatchFitter(Backend backend, Workers workers, Monitor monitor) {
                 workers.mapIndices(fits.size(), o -> digest.apply(fits.get(o), first + o))
                         .forEach(one -> collector.accumulator().accept(digests, one));
                 done += jobs;
-                report(phase, done, total);
+                monitor.report(phase, done, total);
             }
         }
         return collector.finisher().apply(digests);
@@ -118,13 +117,6 @@ public record BatchFitter(Backend backend, Workers workers, Monitor monitor) {
         return IntStream.range(0, orders.size())
                 .mapToObj(o -> fits.subList(firstJob[o], firstJob[o + 1]))
                 .toList();
-    }
-
-    public void report(String phase, long done, long total) {
-        if (Thread.currentThread().isInterrupted()) {
-            throw new CancellationException("Interrupted.");
-        }
-        monitor.update(phase, done, total);
     }
 
     /** Time courses, one below the other. */

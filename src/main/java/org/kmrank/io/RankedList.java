@@ -8,6 +8,8 @@ import java.util.Set;
 import java.util.function.IntToDoubleFunction;
 import java.util.regex.Pattern;
 import java.util.stream.IntStream;
+import org.kmrank.compare.Comparison;
+import org.kmrank.compare.GeneDifference;
 import org.kmrank.rank.GeneScore;
 import org.kmrank.rank.Ranking;
 import org.kmrank.stats.Ranks;
@@ -30,6 +32,14 @@ public final class RankedList {
                 ranking,
                 row -> Math.signum(ranking.effect(row).change())
                         * ranking.genes().get(row).score());
+    }
+
+    /** A comparison's scores, with the sign of each gene's largest difference. */
+    public static Content signed(Comparison comparison) {
+        List<GeneDifference> genes = comparison.genes();
+        return of(
+                genes.stream().map(GeneDifference::gene).toList(),
+                row -> Math.signum(genes.get(row).difference()) * genes.get(row).score());
     }
 
     private static Content of(Ranking ranking, IntToDoubleFunction score) {

@@ -51,9 +51,9 @@ public final class Ranker {
         Scoring scoring = Scoring.of(series, settings, backend, workers);
         PartitionedFits fits =
                 PartitionedFits.of(List.of(scoring.plan()), fitter).getFirst();
-        fitter.report("scoring", 0, 1);
+        fitter.monitor().report("scoring", 0, 1);
         Scores scores = scoring.scores(fits, true);
-        fitter.report("scoring", 1, 1);
+        fitter.monitor().report("scoring", 1, 1);
         double[] q = FalseDiscovery.q(scores.p());
         TimeCourse cleaned = scores.artefacts().removedFrom(scoring.centred());
         List<Regulator> regulators = Regulators.find(cleaned, scores, q, scoring.times(), settings, fitter);
@@ -114,7 +114,7 @@ public final class Ranker {
         List<Scoring> scorings = workers.map(
                 requests, request -> Scoring.of(Series.screen("", request.course), request.settings, backend, workers));
         List<PartitionedFits> fits = PartitionedFits.of(workers.map(scorings, Scoring::plan), fitter);
-        fitter.report("scoring", 0, 1);
+        fitter.monitor().report("scoring", 0, 1);
         return workers.mapIndices(requests.size(), i -> {
             Scores scores = scorings.get(i).scores(fits.get(i), false);
             return new Answer(

@@ -54,7 +54,12 @@ public record Ranking(
                         .map(remark -> series.size() == 1
                                 ? remark
                                 : remark.about(one.series().name())));
-        return Stream.concat(own, quality.remarks().stream()).toList();
+        Remark combined = Remark.info(
+                "The combined ranking is of genes that are regulated in any series. For those that"
+                        + " respond differently, use compare: a gene called in one series and not in another need not differ.");
+        return Stream.of(own, quality.remarks().stream(), Stream.of(combined).filter(_ -> series.size() > 1))
+                .flatMap(remarks -> remarks)
+                .toList();
     }
 
     /** The remarks, as sentences. */

@@ -6,6 +6,7 @@ import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.function.Function;
+import java.util.stream.Collectors;
 import java.util.stream.IntStream;
 import java.util.stream.Stream;
 import org.kmrank.data.InputException;
@@ -38,7 +39,7 @@ public final class Design {
             return List.of(columns);
         }
 
-        int[] members(int of) {
+        public int[] members(int of) {
             return IntStream.range(0, classes.length)
                     .filter(s -> classes[s] == of)
                     .toArray();
@@ -101,6 +102,18 @@ public final class Design {
 
     public boolean hasSubjects() {
         return !subjects.isEmpty();
+    }
+
+    /** With two subjects in a series, half of their signs would leave no residual. */
+    public boolean canResampleSubjects() {
+        return hasSubjects()
+                && isReplicated()
+                && sampling.samples().stream()
+                        .collect(Collectors.groupingBy(
+                                Sample::series, Collectors.mapping(Sample::subject, Collectors.toSet())))
+                        .values()
+                        .stream()
+                        .allMatch(own -> own.size() > 2);
     }
 
     /** The subjects, if there are any, and each column of batches. */

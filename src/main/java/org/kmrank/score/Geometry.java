@@ -148,6 +148,11 @@ public final class Geometry {
         return nuisance.length() - nuisance.rank();
     }
 
+    /** In how many directions a course over the groups can still be seen. */
+    public int groupFreedom() {
+        return noises.getFirst().R.numRows;
+    }
+
     Orthonormal nuisance() {
         return nuisance;
     }

@@ -14,7 +14,7 @@ import org.kmrank.stats.Eigensystem;
  * by it between conditions too. What such courses look like is learned from the residuals, beside a slow drift.
  */
 public final class OwnCourses {
-    private static final double[] LEVELS = {0, 0.7, 6};
+    private static final double[] LEVELS = {0, 0.5, 3, 20};
     private static final int MOST_DIRECTIONS = 5;
     private static final double SHARE_OF_DRIFT = 0.3;
 

@@ -33,6 +33,16 @@ public record Question(
         return new Question(Design.join(nuisance, more), disturbances, contrasts);
     }
 
+    /** The same with more disturbances. */
+    public Question disturbedBy(List<Disturbance> more) {
+        return new Question(nuisance, Design.join(disturbances, more), contrasts);
+    }
+
+    /** The same with a curve of these contrasts. */
+    public Question readAs(DMatrixRMaj points) {
+        return new Question(nuisance, disturbances, points);
+    }
+
     /** The points of the curve. A gene's own course is read about its mean over the samples, which have these weights. */
     DMatrixRMaj points(Design design, double[] weights) {
         if (contrasts != null) {

@@ -23,11 +23,24 @@ record Residuals(Orthonormal fitted, List<double[]> genes) {
         return new Residuals(
                 fitted,
                 Arrays.stream(Subsample.spread(course.geneCount(), ENOUGH_GENES))
-                        .mapToObj(gene -> residual(course.row(gene), fitted, weights))
+                        .mapToObj(gene -> normalised(of(course.row(gene), fitted, weights)))
                         .toList());
     }
 
-    private static double[] residual(double[] values, Orthonormal fitted, double[] weights) {
+    /** A gene without noise says nothing of it, and is NaN throughout. */
+    private static double[] normalised(double[] residual) {
+        double squares = 0;
+        for (double value : residual) {
+            squares += Double.isNaN(value) ? 0 : value * value;
+        }
+        for (int s = 0; s < residual.length; s++) {
+            residual[s] /= Math.sqrt(squares);
+        }
+        return residual;
+    }
+
+    /** Of one gene, in its own unit and times the roots of the weights. */
+    static double[] of(double[] values, Orthonormal fitted, double[] weights) {
         double sum = 0;
         int seen = 0;
         for (double value : values) {
@@ -47,9 +60,8 @@ record Residuals(Orthonormal fitted, List<double[]> genes) {
             residual = x.clone();
             fitted.removeFrom(residual);
         }
-        // A gene without noise leaves rounding error, which says nothing.
-        double squares = Orthonormal.dot(residual, residual);
-        double scale = squares > 1e-20 * Orthonormal.dot(x, x) ? 1 / Math.sqrt(squares) : Double.NaN;
+        // Rounding error is no residual.
+        double scale = Orthonormal.dot(residual, residual) > 1e-20 * Orthonormal.dot(x, x) ? 1 : 0;
         for (int s = 0; s < x.length; s++) {
             residual[s] = Double.isNaN(values[s]) ? Double.NaN : scale * residual[s];
         }

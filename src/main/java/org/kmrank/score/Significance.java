@@ -1,5 +1,6 @@
 package org.kmrank.score;
 
+import java.util.ArrayList;
 import java.util.List;
 import org.kmrank.engine.Backend;
 import org.kmrank.engine.CourseModel;
@@ -12,13 +13,23 @@ import org.kmrank.score.Geometry.Kernels;
 /**
  * Each gene's p. The statistic is its Bayes factor for the signal kernels, which the genome weights. It is calibrated
  * twice, and the larger p holds: against independent null genes under those weights, and against the real genes with
- * time rotated out of them and the weights learned again.
+ * time rotated out of them and the weights learned again. Where subjects take courses of their own, it is
+ * also held against those.
  */
 public record Significance(Backend backend, Workers workers) {
     /** The draws only integrate the null. They follow no seed of the user's, so that the same data give the same p. */
     private static final long DRAWS = 1;
 
     private static final long ROUNDS = 2;
+    private static final long SIGNS = 3;
+
+    private static final int MADE_UP_GENES = 24_000;
+    private static final int USUAL_KERNELS = 12;
+
+    /** Roughly the operations of one test of so many genes, whose courses have so many dimensions. */
+    public static double flops(double genes, double samples, double dimensions) {
+        return (genes + MADE_UP_GENES) * 2 * dimensions * (samples + USUAL_KERNELS * dimensions);
+    }
 
     /** Takes kernels that no gene had a say in. */
     public double[] p(Measurements genes, Geometry geometry, List<Kernels> kernels) {
@@ -34,13 +45,20 @@ public record Significance(Backend backend, Workers workers) {
             NullTail alone = independent.getFirst();
             NullTail together =
                     RotationRounds.tail(model, independent.getLast(), geometry.nuisance(), scorer, n, workers, ROUNDS);
+            List<NullTail> tails = new ArrayList<>(List.of(alone, together));
+            if (model.noises().size() > 1 && genes.design().canResampleSubjects()) {
+                tails.add(SubjectBootstrap.tail(genes, geometry, model, weights, backend, workers, SIGNS));
+            }
             double logPriorOdds = BayesFactor.logPriorOdds(model.signalComponents(), weights);
             double[] p = new double[n];
             for (int gene = 0; gene < n; gene++) {
                 double logFactor = evidence.logOdds()[gene] - logPriorOdds;
                 // With one free direction and no prior, a gene looks the same under every kernel.
                 boolean canTell = evidence.freedom()[gene] > (model.priorFreedom() > 0 ? 0 : 1);
-                double logP = canTell ? Math.max(alone.logP(logFactor), together.logP(logFactor)) : 0;
+                double logP = canTell ? Double.NEGATIVE_INFINITY : 0;
+                for (NullTail tail : tails) {
+                    logP = Math.max(logP, tail.logP(logFactor));
+                }
                 p[gene] = Math.max(Double.MIN_NORMAL, Math.exp(logP));
             }
             return p;

@@ -51,7 +51,23 @@ public final class TimeKernels {
 
     /** A regulator of the gene's own that fades quickly, and one that lasts. */
     public List<DMatrixRMaj> autoregressions() {
-        return List.of(brief(), stationary(clock, gaps -> Math.pow(LASTING, gaps)));
+        return List.of(brief(), lasting());
+    }
+
+    public DMatrixRMaj lasting() {
+        return stationary(clock, gaps -> Math.pow(LASTING, gaps));
+    }
+
+    public DMatrixRMaj constant() {
+        return stationary(clock, _ -> 1);
+    }
+
+    /** The same courses, given that they are 0 at the first time. */
+    public static DMatrixRMaj fromZero(DMatrixRMaj K) {
+        DMatrixRMaj pinned = K.copy();
+        Arrays.setAll(
+                pinned.data, at -> K.data[at] - K.get(at / K.numRows, 0) * K.get(0, at % K.numRows) / K.get(0, 0));
+        return pinned;
     }
 
     public DMatrixRMaj brief() {
@@ -66,6 +82,11 @@ public final class TimeKernels {
         return smooth(clock, SLOW_SHARE * T);
     }
 
+    /** A course without any roughness, as a spline of a few degrees of freedom is. */
+    public DMatrixRMaj gentle() {
+        return stationary(clock, gaps -> Math.exp(-Math.pow(gaps / (SLOW_SHARE * T), 2) / 2));
+    }
+
     /** Any course at all, which only replicates can tell from noise. */
     public DMatrixRMaj any() {
         return CommonOps_DDRM.identity(T);
@@ -75,7 +96,7 @@ public final class TimeKernels {
     public List<DMatrixRMaj> all(boolean hasReplicates) {
         List<DMatrixRMaj> kernels = new ArrayList<>(autoregressions());
         kernels.add(quick());
-        kernels.add(smooth(Arrays.equals(clock, elapsed) ? clock : elapsed, Math.max(2 * QUICK_GAPS, SLOW_SHARE * T)));
+        kernels.add(smooth(elapsed, Math.max(2 * QUICK_GAPS, SLOW_SHARE * T)));
         double ratio = Math.max(PERIOD_RATIO, Math.pow(T / SHORTEST_PERIOD, 1.0 / MOST_RHYTHMS) + 1e-9);
         for (double period = SHORTEST_PERIOD; period < T; period *= ratio) {
             kernels.add(rhythm(clock, period, COHERENT_CYCLES));

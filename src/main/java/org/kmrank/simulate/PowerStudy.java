@@ -10,6 +10,9 @@ import java.util.Objects;
 import java.util.function.IntToDoubleFunction;
 import java.util.stream.Collectors;
 import java.util.stream.IntStream;
+import org.kmrank.compare.CompareSettings;
+import org.kmrank.compare.Comparer;
+import org.kmrank.compare.GeneDifference;
 import org.kmrank.data.Experiment;
 import org.kmrank.data.GeneScales;
 import org.kmrank.data.GeneStatus;
@@ -17,7 +20,10 @@ import org.kmrank.data.Heap;
 import org.kmrank.data.InputException;
 import org.kmrank.data.Sample;
 import org.kmrank.data.TimeCourse;
+import org.kmrank.engine.Backend;
+import org.kmrank.engine.Monitor;
 import org.kmrank.engine.Seeds;
+import org.kmrank.engine.Workers;
 import org.kmrank.model.Method;
 import org.kmrank.rank.RankSettings;
 import org.kmrank.rank.Ranker;
@@ -116,8 +122,9 @@ public record PowerStudy(List<Arm> arms, int sets, long seed) {
             throw new InputException(
                     "--sets must be from 2, which a standard error needs, to 100000, not " + sets + ".");
         }
-        if (arms.stream().anyMatch(arm -> arm.simulation.treatment() != null)) {
-            throw new InputException("power ranks one condition, so takes no --conditions 2.");
+        if (arms.stream()
+                .anyMatch(arm -> arm.simulation.treatment() != null && arm.settings.method() == Method.PAPER)) {
+            throw new InputException("The paper's method can't compare conditions, so takes no --conditions 2.");
         }
         arms.forEach(arm -> arm.settings.check(arm.simulation.conditions().getFirst()));
     }
@@ -180,7 +187,9 @@ public record PowerStudy(List<Arm> arms, int sets, long seed) {
     }
 
     /** All sets of all arms with the same samples go to the back end as one batch, as far as memory allows. */
-    public List<Outcome> run(Ranker ranker) {
+    public List<Outcome> run(Backend backend, Workers workers, Monitor monitor) {
+        Methods methods = new Methods(
+                new Ranker(backend, workers, monitor), new Comparer(backend, workers, Monitor.NONE), monitor);
         IdentityHashMap<Arm, List<Trial>> trials = new IdentityHashMap<>();
         Map<List<Sample>, List<Arm>> bySamples = arms.stream()
                 .collect(Collectors.groupingBy(PowerStudy::samples, LinkedHashMap::new, Collectors.toList()));
@@ -195,7 +204,7 @@ public record PowerStudy(List<Arm> arms, int sets, long seed) {
             int setsOfABatch = Math.clamp(Heap.BATCH.doubles() / cells, 1, sets);
             for (int first = 0; first < sets; first += setsOfABatch) {
                 runBatch(
-                        ranker,
+                        methods,
                         group,
                         IntStream.range(first, Math.min(sets, first + setsOfABatch))
                                 .toArray(),
@@ -211,7 +220,8 @@ public record PowerStudy(List<Arm> arms, int sets, long seed) {
         return arm.simulation.conditions().getFirst().samples();
     }
 
-    private void runBatch(Ranker ranker, List<Arm> group, int[] setIndices, IdentityHashMap<Arm, List<Trial>> trials) {
+    private void runBatch(
+            Methods methods, List<Arm> group, int[] setIndices, IdentityHashMap<Arm, List<Trial>> trials) {
         IdentityHashMap<Simulation, List<DataSet>> drawn = new IdentityHashMap<>();
         List<Job> jobs = new ArrayList<>();
         for (Arm arm : group) {
@@ -222,18 +232,38 @@ public record PowerStudy(List<Arm> arms, int sets, long seed) {
                                     .toList())
                     .forEach(set -> jobs.add(new Job(arm, set)));
         }
-        List<Ranker.Answer> answers = analyse(ranker, jobs);
+        List<Ranker.Answer> answers = methods.analyse(jobs);
         for (int i = 0; i < jobs.size(); i++) {
             trials.computeIfAbsent(jobs.get(i).arm, _ -> new ArrayList<>())
                     .add(jobs.get(i).set.judge(answers.get(i)));
         }
     }
 
-    /** The jobs of a batch have the same samples, and so the same conditions. */
-    private static List<Ranker.Answer> analyse(Ranker ranker, List<Job> jobs) {
-        return ranker.scoreAll(jobs.stream()
-                .map(job -> new Ranker.Request(job.set.course, job.arm.settings))
-                .toList());
+    private record Methods(Ranker ranker, Comparer comparer, Monitor monitor) {
+        /** The jobs of a batch have the same samples, and so the same conditions: one is ranked, and two are compared. */
+        List<Ranker.Answer> analyse(List<Job> jobs) {
+            if (jobs.getFirst().arm.simulation.treatment() == null) {
+                return ranker.scoreAll(jobs.stream()
+                        .map(job -> new Ranker.Request(job.set.course, job.arm.settings))
+                        .toList());
+            }
+            monitor.report("comparing", 0, 1);
+            return comparer.workers().map(jobs, job -> compare(job.set));
+        }
+
+        private Ranker.Answer compare(DataSet set) {
+            List<GeneDifference> genes = comparer.compare(
+                            set.experiment, CompareSettings.builder().build())
+                    .genes();
+            return new Ranker.Answer(
+                    Arrays.stream(set.rows)
+                            .mapToDouble(row -> genes.get(row).score())
+                            .toArray(),
+                    Arrays.stream(set.rows)
+                            .mapToDouble(row -> genes.get(row).p())
+                            .toArray(),
+                    Double.NaN);
+        }
     }
 
     private Outcome summarise(Arm arm, List<Trial> trials) {

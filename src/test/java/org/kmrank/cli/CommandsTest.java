@@ -279,7 +279,8 @@ class CommandsTest {
 
     @Test
     void powerRisesWithTheNumberOfTimes() {
-        String table = run("power --scenario sparse --genes 200 --time-points 8,40 --sets 4 --partitionings 1");
+        String table = run(
+                "power --scenario sparse --genes 200 --time-points 8,40 --shared-noise 0 --sets 4 --partitionings 1");
 
         assertThat(numbers(table, "times")).containsExactly(8, 40);
         assertThat(numbers(table, "goodness")[1]).isGreaterThan(numbers(table, "goodness")[0] + 0.2);

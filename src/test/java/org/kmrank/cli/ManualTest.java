@@ -54,8 +54,11 @@ class ManualTest {
 
         String described = page("output.md");
         try (Stream<Path> ranked = Files.list(folder.resolve("results"));
+                Stream<Path> compared = Files.list(folder.resolve("compared"));
                 Stream<Path> connected = Files.list(folder.resolve("links"))) {
-            for (Path file : Stream.concat(ranked, connected).toList()) {
+            for (Path file : Stream.of(ranked, compared, connected)
+                    .flatMap(files -> files)
+                    .toList()) {
                 assertThat(described).contains("`" + file.getFileName() + "`");
                 if (file.toString().endsWith(".tsv")) {
                     for (String column : Files.readAllLines(file).getFirst().split("\t", -1)) {

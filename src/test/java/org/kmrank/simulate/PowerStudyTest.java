@@ -43,7 +43,7 @@ class PowerStudyTest {
                                 new PowerStudy.Arm("a", simulation, paper)),
                         2,
                         7)
-                .run(ranker);
+                .run(new CpuBackend(new Workers(2)), new Workers(2), Monitor.NONE);
 
         assertThat(outcomes.getFirst().found().mean()).isPositive().isEqualTo(found);
         assertThat(outcomes.getFirst().falseShare().mean()).isCloseTo(falseShare, within(1e-12));
@@ -68,7 +68,8 @@ class PowerStudyTest {
                         Simulation.of(Scenario.SPARSE, 70, 9),
                         RankSettings.builder().method(Method.PAPER).build()));
 
-        List<PowerStudy.Outcome> outcomes = new PowerStudy(arms, 2, 7).run(ranker);
+        List<PowerStudy.Outcome> outcomes =
+                new PowerStudy(arms, 2, 7).run(new CpuBackend(new Workers(2)), new Workers(2), Monitor.NONE);
 
         for (PowerStudy.Outcome outcome : outcomes) {
             double[] alone = IntStream.range(0, 2)

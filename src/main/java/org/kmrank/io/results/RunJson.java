@@ -17,6 +17,7 @@ import java.util.TreeMap;
 import java.util.function.BiFunction;
 import java.util.stream.IntStream;
 import org.jspecify.annotations.Nullable;
+import org.kmrank.compare.Comparison;
 import org.kmrank.connect.Network;
 import org.kmrank.data.Experiment;
 import org.kmrank.data.InputException;
@@ -87,6 +88,10 @@ public final class RunJson {
             series.fits().forEach(fit -> fits.add(fit(series.series().name(), fit)));
         }
         return shared.put("notes", ranking.notes()).put("fits", fits);
+    }
+
+    public static Json with(Json shared, Comparison comparison) {
+        return shared.put("notes", comparison.notes()).put("reference", comparison.reference());
     }
 
     public static Json with(Json shared, Network network) {
