@@ -46,11 +46,11 @@ public final class ReportSpeed {
 
     /** In a new browser, from the start of loading until every plot and then a gene that was searched for are drawn. */
     private static double secondsToUse(Path report) {
-        try (Browser browser = new Browser(report.getParent())) {
+        try (Browser browser = Browser.chromium(report.getParent())) {
             browser.open(report);
             browser.search("gene23456");
             double seconds = ((Number) browser.evaluate("performance.now()")).doubleValue() / 1000;
-            if (!"gene23456".equals(browser.evaluate("document.querySelector('#gene:has(.curve) h3').textContent"))) {
+            if (!"gene23456".equals(browser.evaluate("document.querySelector('#detail:has(.curve) h3').textContent"))) {
                 throw new IllegalStateException("The search did not show its gene.");
             }
             return seconds;

@@ -10,6 +10,7 @@ import org.kmrank.io.ComparisonTables;
 import org.kmrank.io.QualityTable;
 import org.kmrank.io.RankedList;
 import org.kmrank.io.results.RunJson;
+import org.kmrank.report.ComparisonReport;
 import picocli.CommandLine.Command;
 import picocli.CommandLine.Mixin;
 import picocli.CommandLine.Model.CommandSpec;
@@ -75,6 +76,7 @@ final class CompareCommand implements Runnable {
                         "comparison.tsv",
                         run -> ComparisonTables.genes(run.comparison).withNames(run.experiment.names()))
                 .add("signed.rnk", run -> RankedList.signed(run.comparison))
-                .add("quality.tsv", run -> QualityTable.of(run.comparison.quality()));
+                .add("quality.tsv", run -> QualityTable.of(run.comparison.quality()))
+                .add(Outputs.REPORT, run -> ComparisonReport.of(run.experiment, run.comparison, Kmrank.version()));
     }
 }

@@ -2,7 +2,10 @@ package org.kmrank.connect;
 
 import java.util.ArrayList;
 import java.util.List;
+import java.util.Map;
+import java.util.Set;
 import java.util.function.DoubleConsumer;
+import java.util.stream.Collectors;
 import java.util.stream.IntStream;
 import org.kmrank.connect.LinkFitter.Fitted;
 import org.kmrank.data.Experiment;
@@ -93,7 +96,7 @@ public record Connectivity(ConnectSettings settings, Backend backend, Workers wo
         if (fitted == 0) {
             throw new InputException(GeneRemarks.unfitted(edges));
         }
-        return new Network(withQ(edges, fitted), fitted, remarks.all());
+        return new Network(withQ(edges, fitted), fitted, remarks.all(), null);
     }
 
     /** {@link #scan(Experiment, List, int)} of every gene. */
@@ -129,7 +132,11 @@ public record Connectivity(ConnectSettings settings, Backend backend, Workers wo
         for (SeriesScan scan : scans) {
             edges.addAll(scan.best(top, scanning, workers));
         }
-        return new Network(withQ(edges, pairsTried), pairsTried, remarks.all());
+        Map<String, Set<String>> scanned = scans.stream()
+                .collect(Collectors.toMap(
+                        scan -> scan.series().name(),
+                        scan -> scan.genes().stream().map(Profile::gene).collect(Collectors.toSet())));
+        return new Network(withQ(edges, pairsTried), pairsTried, remarks.all(), new Network.Scan(rows.length, scanned));
     }
 
     private static List<int[]> rowsOf(List<GenePair> pairs, GeneFinder finder) {

@@ -1,7 +1,11 @@
 package org.kmrank.connect;
 
 import java.util.Arrays;
+import java.util.Collections;
 import java.util.List;
+import java.util.SortedMap;
+import java.util.TreeMap;
+import java.util.stream.IntStream;
 import org.kmrank.connect.ConnectSettings.Scaling;
 import org.kmrank.data.GeneScales;
 import org.kmrank.data.GeneStatus;
@@ -13,9 +17,14 @@ import org.kmrank.stats.Winsorising;
  * A gene of one series, as it is fitted.
  *
  * @param values one for each sample, NaN where the cell is missing or the gene was set aside; never written to
- * @param tamedCells how many outliers were winsorised
+ * @param outliers by sample, how far each winsorised cell lay from its present value, on the scale of the values
  */
-public record Profile(String gene, double[] values, int tamedCells) {
+public record Profile(String gene, double[] values, SortedMap<Integer, Double> outliers) {
+    /** How many outliers were winsorised. */
+    public int tamedCells() {
+        return outliers.size();
+    }
+
     static List<Profile> of(Series series, int[] rows, Scaling scaling) {
         GroupLevels levels = new GroupLevels(series.course().sampling());
         return Arrays.stream(rows)
@@ -29,20 +38,25 @@ public record Profile(String gene, double[] values, int tamedCells) {
         double[] values = course.row(0);
         if (series.statuses().get(row) != GeneStatus.OK) {
             Arrays.fill(values, Double.NaN);
-            return new Profile(gene, values, 0);
+            return new Profile(gene, values, Collections.emptySortedMap());
         }
         levels.remove(values);
         if (scaling == Scaling.NONE) {
-            return new Profile(gene, values, 0);
+            return new Profile(gene, values, Collections.emptySortedMap());
         }
-        int clipped =
-                scaling == Scaling.TAME_AND_STANDARDISE ? Winsorising.apply(values, course.sampling()::timeIndex) : 0;
-        if (clipped > 0) {
+        double[] measured = values.clone();
+        SortedMap<Integer, Double> outliers = new TreeMap<>();
+        if (scaling == Scaling.TAME_AND_STANDARDISE && Winsorising.apply(values, course.sampling()::timeIndex) > 0) {
+            IntStream.range(0, values.length)
+                    .filter(s -> Math.abs(measured[s] - values[s]) > 0)
+                    .forEach(s -> outliers.put(s, measured[s] - values[s]));
             // An outlier has shifted the level of its group.
             levels.remove(values);
         }
         TimeCourse cleaned = course.withValues(values);
-        return new Profile(gene, GeneScales.of(cleaned).standardise(cleaned).values(), clipped);
+        GeneScales scales = GeneScales.of(cleaned);
+        outliers.replaceAll((_, excess) -> excess / scales.deviation()[0]);
+        return new Profile(gene, scales.standardise(cleaned).values(), outliers);
     }
 
     boolean isSetAside() {

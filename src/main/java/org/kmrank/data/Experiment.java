@@ -10,14 +10,15 @@ import java.util.List;
  * @param remarks a few lines that say how the file and its design were read, warnings included
  * @param isOnOneScale whether the series were transformed and normalised together, so that levels can be compared
  */
-public record Experiment(List<Series> series, List<Remark> remarks, boolean isOnOneScale, GeneNames names) {
+public record Experiment(
+        List<Series> series, List<Remark> remarks, boolean isOnOneScale, GeneNames names, Origin origin) {
     public Experiment {
         series = List.copyOf(series);
         remarks = List.copyOf(remarks);
     }
 
     public Experiment(List<Series> series, List<Remark> remarks) {
-        this(series, remarks, true, GeneNames.NONE);
+        this(series, remarks, true, GeneNames.NONE, Origin.UNKNOWN);
     }
 
     /** The remarks, as sentences. */

@@ -17,6 +17,19 @@ public enum GeneStatus {
     /** Every fit that held the gene turned non-finite. */
     FIT_FAILED;
 
+    /** Why a gene was set aside, in plain words; empty if it was not. */
+    public String reason() {
+        return switch (this) {
+            case OK -> "";
+            case NO_VALUES -> "no values";
+            case TOO_FEW_VALUES -> "too few values";
+            case CONSTANT -> "constant";
+            case TOO_FEW_READS -> "too few reads";
+            case OUT_OF_RANGE -> "values out of range";
+            case FIT_FAILED -> "no usable fit";
+        };
+    }
+
     /** The word in the {@code status} column. */
     public String label() {
         return name().toLowerCase(Locale.ROOT);

@@ -9,6 +9,7 @@ import org.kmrank.data.Experiment;
 import org.kmrank.data.GeneNames;
 import org.kmrank.data.InputException;
 import org.kmrank.data.Libraries;
+import org.kmrank.data.Origin;
 import org.kmrank.data.Remark;
 import org.kmrank.data.Sample;
 import org.kmrank.data.Series;
@@ -182,6 +183,6 @@ public final class Preparation {
                     failures.getFirst());
         }
         descriptions.addAll(remarks);
-        return new Experiment(series, descriptions, isOnOneScale, GeneNames.NONE);
+        return new Experiment(series, descriptions, isOnOneScale, GeneNames.NONE, Origin.UNKNOWN);
     }
 }

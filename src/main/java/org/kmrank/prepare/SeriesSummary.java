@@ -86,8 +86,8 @@ public final class SeriesSummary {
                 ? "no gene set aside"
                 : Words.count(count, "gene") + " set aside ("
                         + setAside.entrySet().stream()
-                                .map(entry -> entry.getValue().size() + " "
-                                        + entry.getKey().label())
+                                .map(entry -> entry.getKey().reason() + ": "
+                                        + entry.getValue().size())
                                 .collect(Collectors.joining(", "))
                         + ")";
     }

@@ -171,8 +171,10 @@ record PartitionedFits(
                 records.stream().mapToInt(FitRecord::dimension).summaryStatistics();
         long unfinished = stopped(Stop.MAX_ITERATIONS);
         long failed = stopped(Stop.NON_FINITE);
-        return Remark.info("Fitted " + Words.count(records.size(), "model") + " of dimension " + dimensions.getMin()
+        return Remark.info("Looked for patterns that genes share in " + Words.count(records.size(), "fit") + ", of "
+                + dimensions.getMin()
                 + (dimensions.getMax() > dimensions.getMin() ? " to " + dimensions.getMax() : "")
+                + (dimensions.getMax() == 1 ? " pattern" : " patterns") + " each"
                 + (unfinished > 0 ? "; " + unfinished + " stopped at the limit of iterations" : "")
                 + (failed > 0 ? "; " + failed + " turned non-finite and were left out" : "")
                 + ".");

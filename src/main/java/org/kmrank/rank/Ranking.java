@@ -47,6 +47,11 @@ public record Ranking(
         return leadingSeries(row).effects().get(row);
     }
 
+    /** Whether no sample and no subject is in two series, which decides how their p are combined. */
+    public boolean areSeriesIndependent() {
+        return SeriesCombination.areIndependent(series);
+    }
+
     /** The remarks of all series, each under its name if there are several, and the warnings about samples. */
     public List<Remark> remarks() {
         Stream<Remark> own = series.stream()

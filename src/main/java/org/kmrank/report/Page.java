@@ -15,22 +15,25 @@ import org.kmrank.io.Json;
  * Puts a report's markup, style, scripts and data into one file. Users' text enters only as data, which the scripts set as
  * text and never as markup.
  *
- * @param body the resource that holds the report's sections
+ * @param sections the resources that hold the report's sections
  * @param scripts the report's own, in the order in which they run
  */
-record Page(String body, List<String> scripts, Json data) implements Content {
+record Page(List<String> sections, List<String> scripts, Json data) implements Content {
     /** Of the time courses in a page, which then take 64 MB. Browsers give up at a few times that. */
     static final long MOST_NUMBERS = 24_000_000;
 
     private static final String D3 = "/META-INF/resources/webjars/d3/7.9.0/";
     private static final List<String> SHARED_SCRIPTS =
-            List.of("data.js", "text.js", "save.js", "chart.js", "search.js", "table.js", "run.js");
+            List.of("data.js", "text.js", "state.js", "chart.js", "save.js", "table.js", "run.js");
 
     @Override
     public void writeTo(OutputStream out) throws IOException {
         copy("head.html", out);
         wrap("<style>\n", "page.css", "</style>\n<body>\n", out);
-        copy(body, out);
+        copy("top.html", out);
+        for (String section : sections) {
+            copy(section, out);
+        }
         copy("foot.html", out);
         write("<script type=\"application/json\" id=\"data\">", out);
         writeData(out);

@@ -1,84 +1,73 @@
 package org.kmrank.report;
 
-import java.util.Arrays;
 import java.util.List;
-import java.util.function.IntFunction;
-import java.util.function.ToDoubleFunction;
 import java.util.stream.IntStream;
+import org.kmrank.curves.Effect;
 import org.kmrank.data.Experiment;
-import org.kmrank.data.GeneStatus;
-import org.kmrank.data.TimeCourse;
 import org.kmrank.io.Content;
 import org.kmrank.io.Json;
 import org.kmrank.rank.FittedCurves;
-import org.kmrank.rank.GeneMode;
 import org.kmrank.rank.GeneScore;
 import org.kmrank.rank.Ranking;
 import org.kmrank.rank.Regulator;
 import org.kmrank.rank.SeriesRanking;
 
-/** The report of a ranking. Every list of genes in it is in the ranking's order. */
+/** The report of a ranking. */
 public final class RankingReport {
-    private static final List<String> SCRIPTS =
-            List.of("genes.js", "gene.js", "heatmap.js", "regulators.js", "checks.js", "ranking.js");
-
-    private static final List<GeneStatus> STATUSES = List.of(GeneStatus.values());
-
-    private final Ranking ranking;
-    private final int[] order;
-    /** How many of the top genes have their time courses in the page. */
-    private final int drawn;
-
-    RankingReport(Ranking ranking, long mostNumbers) {
-        this.ranking = ranking;
-        order = ranking.order();
-        long numbersOfAGene = ranking.series().stream()
-                .map(series -> series.series().course())
-                .mapToLong(course -> course.sampleCount() + 2L * course.timeCount())
-                .sum();
-        drawn = (int) Math.min(order.length, mostNumbers / numbersOfAGene);
-    }
+    private RankingReport() {}
 
     /** Takes the ranking's curves, and the product's version for the methods paragraph. */
     public static Content of(Experiment experiment, Ranking ranking, List<FittedCurves> curves, String version) {
-        return new RankingReport(ranking, Page.MOST_NUMBERS).page(experiment, curves, version);
+        return of(experiment, ranking, curves, version, Page.MOST_NUMBERS);
     }
 
-    Page page(Experiment experiment, List<FittedCurves> curves, String version) {
-        List<SeriesRanking> series = ranking.series();
-        Json data = RunData.of(version, experiment.remarks(), ranking.remarks(), Methods.of(ranking, version))
+    static Page of(
+            Experiment experiment, Ranking ranking, List<FittedCurves> curves, String version, long mostNumbers) {
+        GenePage page = new GenePage(experiment, ranking.order(), mostNumbers);
+        Json data = RunData.of(
+                        Summaries.of(experiment, ranking),
+                        Methods.of(experiment, ranking, version),
+                        experiment,
+                        ranking.remarks(),
+                        ranking.order())
                 .put("tolerance", ranking.settings().fit().tolerance())
-                .put("drawn", drawn)
-                .put(
-                        "ids",
-                        Arrays.stream(order).mapToObj(experiment.genes()::get).toList())
-                .put("statuses", STATUSES.stream().map(GeneStatus::label).toList())
                 .put(
                         "series",
-                        IntStream.range(0, series.size())
-                                .mapToObj(s -> series(series.get(s), curves.get(s)))
+                        RunData.controlFirst(experiment)
+                                .mapToObj(s -> series(page, ranking.series().get(s), curves.get(s)))
                                 .toList());
-        if (series.size() > 1) {
-            data.put("combined", scores(ranking.genes()));
+        if (ranking.series().size() > 1) {
+            List<Effect> effects = IntStream.range(0, ranking.genes().size())
+                    .mapToObj(ranking::effect)
+                    .toList();
+            List<String> leading = IntStream.range(0, effects.size())
+                    .mapToObj(row -> Double.isNaN(effects.get(row).change())
+                            ? ""
+                            : ranking.leadingSeries(row).series().name())
+                    .toList();
+            data.put(
+                    "overall",
+                    new Json()
+                            .put(
+                                    "figures",
+                                    scores(page, ranking.genes(), effects)
+                                            .word("changes_most_in", leading, name -> name)
+                                            .json()));
         }
-        return new Page("ranking.html", SCRIPTS, data);
+        return page.of(
+                data,
+                ranking.quality(),
+                InputMethods.levels(experiment),
+                Prose.when(Methods.removedArtefacts(ranking), "an artefact"));
     }
 
-    private Json series(SeriesRanking series, FittedCurves curves) {
-        TimeCourse course = series.series().course();
-        int T = course.timeCount();
-        IntFunction<double[]> observed = place -> course.row(order[place]);
-        return RunData.design(series.series())
-                .put(
-                        "figures",
-                        scores(series.genes())
-                                .put("mode", column(series.modes(), GeneMode::mode))
-                                .put("amplitude", column(series.modes(), GeneMode::amplitude))
-                                .put("peakTime", column(series.modes(), GeneMode::peakTime))
-                                .put("largest", Packed.column(order.length, place -> largest(observed.apply(place)))))
-                .put("observed", Packed.rows(drawn, course.sampleCount(), observed))
-                .put("fitted", Packed.rows(drawn, T, place -> curves.fitted(order[place])))
-                .put("se", Packed.rows(drawn, T, place -> curves.se(order[place])))
+    private static Json series(GenePage page, SeriesRanking series, FittedCurves curves) {
+        Figures figures = scores(page, series.genes(), series.effects())
+                .word("rests_on", series.restsOn(), sample -> sample)
+                .number("largest", row -> largest(series.series().course().row(row)));
+        return page.series(
+                        series.series(), page.curves(series.series().course().timeCount(), curves::fitted, curves::se))
+                .put("figures", figures.json())
                 .put(
                         "regulators",
                         series.regulators().stream()
@@ -88,18 +77,17 @@ public final class RankingReport {
                 .put("fits", FitData.convergence(series.fits()));
     }
 
-    private Json scores(List<GeneScore> genes) {
-        return new Json()
-                .put("score", column(genes, GeneScore::score))
-                .put("regulation", column(genes, GeneScore::regulation))
-                .put("variance", column(genes, GeneScore::variance))
-                .put("p", column(genes, GeneScore::p))
-                .put("q", column(genes, GeneScore::q))
-                .put("status", column(genes, gene -> STATUSES.indexOf(gene.status())));
-    }
-
-    private <G> byte[] column(List<G> genes, ToDoubleFunction<G> figure) {
-        return Packed.column(order.length, place -> figure.applyAsDouble(genes.get(order[place])));
+    private static Figures scores(GenePage page, List<GeneScore> genes, List<Effect> effects) {
+        return page.figures()
+                .number("score", genes, GeneScore::score)
+                .number("variance", genes, GeneScore::variance)
+                .number("p", genes, GeneScore::p)
+                .number("q", genes, GeneScore::q)
+                .word("status", genes, gene -> gene.status().reason())
+                .number("change", effects, Effect::change)
+                .number("change_se", effects, Effect::changeSe)
+                .number("change_time", effects, Effect::changeTime)
+                .word("shape", effects, effect -> effect.shape().label());
     }
 
     private static double largest(double[] values) {

@@ -8,22 +8,54 @@ const INK = "#1f2933";
 const GREY = "#59636e";
 const FAINT = "#b8c0c9";
 const DASHED = "5 4";
-const LEGEND_ROW = 18;
+const NOT_TO_SCALE = ", not to scale";
 
-/** Blue at -limit, red at +limit. */
-const diverging = (limit) => d3.scaleDiverging([limit, 0, -limit], d3.interpolateRdBu).clamp(true);
+const colourOf = (index) => PALETTE[index % PALETTE.length];
 
-/** A titled plot. draw(svg, width) runs whenever the width changes or redraw() is called, and may return another height. */
-function figure({ title, name = title, caption, height, draw }) {
+/** Blue at -limit, red at +limit, and grey for no value. */
+const diverging = (limit) => d3.scaleQuantize([-limit, limit], d3.quantize(d3.interpolateRdBu, 33).reverse()).unknown("#9aa3ad");
+
+const FONT = "Arial, Helvetica, sans-serif";
+const RULER = element("canvas").getContext("2d");
+
+function textWidth(text, size = 12, weight = "normal") {
+  RULER.font = `${weight} ${size}px ${FONT}`;
+  return RULER.measureText(text).width;
+}
+
+/** Text is never cut. It breaks at spaces, and within a word only if that fills a line. */
+function wrapped(text, width, size, weight) {
+  const fits = (line) => textWidth(line.trimEnd(), size, weight) <= width;
+  const lines = [""];
+  for (const piece of text.split(/(?<= )/).flatMap((word) => (fits(word) ? [word] : [...word]))) {
+    if (lines.at(-1) !== "" && !fits(lines.at(-1) + piece)) lines.push("");
+    lines[lines.length - 1] += piece;
+  }
+  return lines;
+}
+
+/** Writes text below top, and returns where it ends. */
+function paragraph(svg, text, { left = 0, top, width, size = 12, weight, colour = GREY }) {
+  const lines = wrapped(text, width - left, size, weight);
+  const block = svg.append("text").attr("font-size", size).attr("font-weight", weight).attr("fill", colour);
+  lines.forEach((line, i) => block.append("tspan").attr("x", left).attr("y", top + size + i * (size + 3)).text(line));
+  return top + lines.length * (size + 3);
+}
+
+/**
+ * A plot. draw(svg, width) runs whenever the width changes or redraw() is called, and may return another height.
+ * A saved file bears the name and the caption; the title and the hint are for the page alone.
+ */
+function figure({ title, name = title, caption, hint, height, draw }) {
   const svg = d3.create("svg").attr("role", "img").attr("aria-label", name).attr("height", height)
-    .attr("font-family", "Arial, Helvetica, sans-serif").attr("font-size", 12).attr("fill", INK);
-  const button = (format, save) =>
-    element("button", { "aria-label": `Save ${name} as ${format}`, title: `Save as ${format}`, onclick: () => save(svg.node(), name) }, format);
+    .attr("font-family", FONT).attr("font-size", 12).attr("fill", INK);
+  const button = (format, save) => element("button", {
+    "aria-label": `Save ${name} as ${format}`, title: `Save as ${format}`, onclick: () => save(standalone(svg.node(), name, caption)) }, format);
   // The ruler has the plot's width and no height, so drawing never resizes it.
   const ruler = element("div");
   const node = element("figure", {},
     element("div", { class: "figure-head" }, element("b", {}, title), button("SVG", saveSvg), button("PNG", savePng)),
-    ruler, svg.node(), caption && element("figcaption", {}, caption));
+    ruler, svg.node(), caption && element("figcaption", {}, caption, hint && element("span", { class: "on-screen" }, ` ${hint}`)));
   node.redraw = () => {
     const width = ruler.clientWidth;
     if (!node.isConnected) observer.disconnect();
@@ -54,9 +86,12 @@ function timeAxis(times) {
   return {
     x: isWide ? d3.scaleLinear().domain(times) : d3.scaleLinear().domain(d3.extent(times)),
     xTicks: isWide || times.length <= 8 ? times : undefined,
-    xLabel: isWide ? "Time (evenly spaced)" : "Time",
+    xLabel: inTimeUnit("Time") + (isWide ? NOT_TO_SCALE : ""),
   };
 }
+
+/** The times of several series, ascending. */
+const timesOf = (allSeries) => d3.sort(new Set(allSeries.flatMap((series) => series.times)));
 
 /** Those of the ticks whose labels have room. */
 function spaced(ticks, x, format) {
@@ -122,6 +157,20 @@ function plot(svg, options) {
       const round = points.length > 2000 ? Math.round : (at) => at.toFixed(1);
       return stroke([...new Set(points.map((p) => `M${round(x(p[0]))},${round(y(p[1]))}h0`))].join(""), colour, size);
     },
+    /** Open circles, for points to take note of. */
+    rings: (points, colour) => points.map((p) => svg.append("circle").attr("class", "ring").attr("cx", x(p[0])).attr("cy", y(p[1]))
+      .attr("r", 4.5).attr("fill", "none").attr("stroke", colour).attr("stroke-width", 1.5)),
+    /** Takes [x, y, text, colour], and leaves out a name that would cover an earlier one. */
+    names: (points) => {
+      const taken = [];
+      for (const [u, v, text, colour] of points) {
+        const half = textWidth(text, 10) / 2;
+        const [across, down] = [Math.max(left + half, Math.min(width - half, x(u))), y(v) - 7];
+        if (taken.some((other) => Math.abs(other.down - down) < 10 && Math.abs(other.across - across) < other.half + half + 2)) continue;
+        taken.push({ across, down, half });
+        label(svg, text, across, down, "middle").attr("font-size", 10).attr("fill", colour);
+      }
+    },
     level: (value) => stroke(`M${left},${y(value)}H${right}`, GREY, 1).attr("stroke-dasharray", DASHED),
     /** Tells of the point nearest to the pointer. */
     explain: (points, describe, pick) => pointAt(svg, ([px, py]) => {
@@ -130,6 +179,15 @@ function plot(svg, options) {
       return nearest && distance(nearest) < 24 ? nearest : undefined;
     }, describe, pick),
   };
+}
+
+/** Takes [x, y, width, height, colour]. There is one path a colour, as there may be a hundred thousand cells. */
+function drawCells(svg, cells) {
+  const short = (length) => Math.round(1000 * length) / 1000;
+  for (const [colour, same] of d3.group(cells, (cell) => cell[4])) {
+    svg.append("path").attr("class", "cells").attr("fill", colour).attr("shape-rendering", "crispEdges")
+      .attr("d", same.map(([x, y, width, height]) => `M${short(x)},${short(y)}h${short(width)}v${short(height)}h${-short(width)}z`).join(""));
+  }
 }
 
 /** The band around a curve, as band() takes it. */
@@ -156,41 +214,53 @@ function pointAt(svg, find, describe, pick) {
   });
 }
 
-/** Draws entries of { text, colour, mark: "line" | "dashed" | "dot" | "band" } along the top, and returns the height taken. */
-function legend(svg, entries, width) {
-  const START = 56;
-  let [x, y] = [START, 10];
-  for (const { text, colour, mark = "line" } of entries) {
-    const words = label(svg, shortened(text, 36), 0, 0);
-    const length = 24 + words.node().getComputedTextLength();
-    if (x > START && x + length > width) [x, y] = [START, y + LEGEND_ROW];
-    words.attr("x", x + 24).attr("y", y + 4);
-    svg.append("path").attr("d", mark === "dot" ? `M${x + 12},${y}h0` : `M${x},${y}h18`).attr("stroke", colour)
-      .attr("stroke-width", { dot: 6, band: 11 }[mark] ?? 2).attr("stroke-linecap", mark === "dot" ? "round" : null)
-      .attr("opacity", mark === "band" ? 0.16 : null).attr("stroke-dasharray", mark === "dashed" ? DASHED : null);
-    x += length + 16;
+const KEYS = {
+  line: { d: "M0,0h18", "stroke-width": 2 },
+  thin: { d: "M0,0h18", "stroke-width": 1, opacity: 0.55 },
+  thick: { d: "M0,0h18", "stroke-width": 3.5 },
+  dashed: { d: "M0,0h18", "stroke-width": 2, "stroke-dasharray": DASHED },
+  dot: { d: "M12,0h0", "stroke-width": 6, "stroke-linecap": "round" },
+  ring: { d: "M7.5,0a4.5,4.5 0 1 0 9,0a4.5,4.5 0 1 0 -9,0", "stroke-width": 1.5 },
+  band: { d: "M0,0h18", "stroke-width": 11, opacity: 0.16 },
+};
+
+/** Draws entries of { text, colour, mark: one of KEYS } in rows below top, and returns where they end. */
+function legend(svg, entries, width, top = 2) {
+  let [x, bottom] = [0, top];
+  for (const { text, colour, mark = "line" } of present(entries)) {
+    const length = 24 + textWidth(text);
+    if (x > 0 && x + length > width) [x, top] = [0, bottom + 2];
+    const key = svg.append("path").attr("transform", `translate(${x + 1},${top + 8})`).attr("fill", "none").attr("stroke", colour);
+    Object.entries(KEYS[mark]).forEach(([name, value]) => key.attr(name, value));
+    bottom = paragraph(svg, text, { left: x + 24, top, width: width + 1 });
+    x += length + 14;
   }
-  return y + LEGEND_ROW;
+  return bottom + 10;
 }
 
-/** The key of a diverging scale, starting at x. */
-function colourKey(svg, colour, title, x) {
-  const [STEPS, STEP] = [21, 5];
-  const limit = colour.domain()[0];
-  const start = x + label(svg, title, x, 15).node().getComputedTextLength() + 32;
-  d3.quantize(d3.interpolate(-limit, limit), STEPS).forEach((value, i) =>
-    svg.append("rect").attr("x", start + STEP * i).attr("y", 6).attr("width", STEP).attr("height", 10)
+/** The key of a scale of colours under its title. Returns where it ends. */
+function colourKey(svg, colour, title, width) {
+  const [STEPS, STEP] = [21, 6];
+  const [low, high] = colour.domain();
+  const top = paragraph(svg, title, { top: 0, width }) + 3;
+  const [from, to] = [low, high].map(d3.format(low < 0 ? "+.2~g" : ".3~g"));
+  const start = textWidth(from) + 4;
+  d3.quantize(d3.interpolate(low, high), STEPS).forEach((value, i) =>
+    svg.append("rect").attr("x", start + STEP * i).attr("y", top).attr("width", STEP).attr("height", 10)
       .attr("fill", colour(value)).attr("shape-rendering", "crispEdges"));
-  label(svg, d3.format(".2~g")(-limit), start - 4, 15, "end");
-  label(svg, d3.format("+.2~g")(limit), start + STEPS * STEP + 4, 15);
+  label(svg, from, 0, top + 9);
+  label(svg, to, start + STEPS * STEP + 4, top + 9);
+  return top + 16;
 }
 
-function sparkline(values, extent, width = 64) {
-  const height = 20;
-  const x = d3.scaleLinear([0, values.length - 1], [1, width - 1]);
+/** Takes lines of [x, y], which are overlaid in the colours of the series. */
+function sparkline(lines, extent) {
+  const [width, height] = [64, 22];
+  const x = timeAxis(d3.sort(new Set(lines.flat().map(([time]) => time)))).x;
+  x.range(d3.quantize(d3.interpolate(1, width - 1), x.domain().length));
   const y = d3.scaleLinear(extent, [height - 1, 1]);
   const svg = d3.create("svg").attr("width", width).attr("height", height).attr("aria-hidden", true);
-  svg.append("path").attr("d", d3.line((_, t) => x(t), y).defined(Number.isFinite)(values))
-    .attr("fill", "none").attr("stroke", BLUE).attr("stroke-width", 1.3);
+  lines.forEach((line, s) => svg.append("path").attr("d", d3.line((p) => x(p[0]), (p) => y(p[1])).defined((p) => !isNaN(p[1]))(line))
+    .attr("fill", "none").attr("stroke", colourOf(s)).attr("stroke-width", 1.3));
   return svg.node();
 }

@@ -4,18 +4,21 @@ const CHECK_HEIGHT = 250;
 const P_BINS = 20;
 const MOST_HANKEL_VALUES = 30;
 
+/** A comparison has no fits. */
 function checkFigures(series, pick) {
   return [
-    scoreAgainst(series, pick, "variance", "Variance", "A gene can vary much without being regulated."),
-    scoreAgainst(series, pick, "largest", "Largest absolute expression", "A high level does not make a gene regulated."),
     HAS_P && pFigure(series),
-    series.hankel.count > 0 && hankelFigure(series),
-    convergenceFigure(series),
-  ].filter(Boolean);
+    series.fits && [
+      scoreAgainst(series, pick, "variance", "Variance", "A gene can vary much without being regulated."),
+      scoreAgainst(series, pick, "largest", "Largest absolute expression", "A high level does not make a gene regulated."),
+      series.hankel.count > 0 && hankelFigure(series),
+      convergenceFigure(series),
+    ],
+  ];
 }
 
-function checkFigure(series, title, caption, draw) {
-  return figure({ title, name: inSeries(title, series), caption, height: CHECK_HEIGHT,
+function checkFigure(series, title, caption, draw, hint) {
+  return figure({ title, name: inSeries(title, series), caption, hint, height: CHECK_HEIGHT,
     draw: (svg, width) => draw((options) => plot(svg, { ...options, width, height: CHECK_HEIGHT }), svg, width) });
 }
 
@@ -28,22 +31,21 @@ function scaleFor(values) {
 function scoreAgainst(series, pick, name, axisLabel, caption) {
   const points = bestOf(series).map((gene) => [series.figures[name][gene], series.figures.score[gene], gene]);
   const topCount = Math.ceil(points.length / 20);
-  return checkFigure(series, `Score against ${name === "largest" ? "largest value" : name}`, `${caption} Click a point to see its gene.`, (frame, svg, width) => {
+  return checkFigure(series, `Score against ${name === "largest" ? "largest value" : name}`, caption, (frame, svg, width) => {
     const top = legend(svg, [{ text: "Top 5%", colour: BLUE, mark: "dot" }, { text: "Others", colour: FAINT, mark: "dot" }], width);
     const marks = frame({ x: scaleFor(points.map((p) => p[0])), y: scaleFor(points.map((p) => p[1])), xLabel: axisLabel, yLabel: "Score", top });
     const size = points.length > 500 ? 2.5 : 6;
     marks.dots(points.slice(topCount), FAINT, size);
     marks.dots(points.slice(0, topCount), BLUE, size);
-    marks.explain(points, ([, score, gene]) => `${IDS[gene]}\nScore ${digits(score)}`, ([, , gene]) => pick(gene));
-  });
+    marks.explain(points, ([, score, gene]) => `${nameOf(gene)}\nScore ${digits(score)}`, ([, , gene]) => pick(gene));
+  }, "Click a point to see its gene.");
 }
 
 function pFigure(series) {
   const p = series.figures.p.filter((value) => !isNaN(value));
   const counts = Array(P_BINS).fill(0);
   p.forEach((value) => counts[Math.min(P_BINS - 1, Math.floor(value * P_BINS))]++);
-  const caption = "Flat, along the dashed line, if no gene is regulated. A small p says only that a gene's values are not in "
-    + "random order, which holds for most genes of many real series.";
+  const caption = "Flat, along the dashed line, if there is nothing to find. Real effects pile up at the left.";
   return checkFigure(series, "Histogram of p", caption, (frame, svg) => {
     const highest = d3.max(counts);
     const { x, y, level } = frame({ x: d3.scaleLinear(), y: d3.scaleLinear().domain([0, 1.05 * highest]),

@@ -1,52 +1,80 @@
-// One gene: its figures, and in each series its observations and fitted curve.
+// One gene: its figures, and its observations and fitted curves.
 
-function showGene(gene) {
-  const { score, p, q, mode, amplitude, peakTime } = OVERALL;
-  const regulator = mode && SERIES[0].regulators[mode[gene] - 1];
-  byId("gene").replaceChildren(
-    element("h3", {}, IDS[gene]),
-    isRanked(OVERALL, gene)
-      ? facts([
-        ["Rank", whole(gene + 1)], ["Score", digits(score[gene])], ["p", digits(p[gene], 2)], ["q", digits(q[gene], 2)],
-        ...(regulator ? [["Follows regulator", `${mode[gene]} (${regulator.kind})`], ["Amplitude", digits(amplitude[gene])], ["Peak", digits(peakTime[gene])]] : []),
-      ])
-      : facts([["Set aside", whySetAside(OVERALL, gene)]]),
-    ...(gene < DATA.drawn ? courses(gene) : [element("p", { class: "quiet" },
-      `To stay quick to open, this page holds the time courses of only the top ${counted(DATA.drawn, "gene")}.`)]));
-}
+const COURSE_HEIGHT = 320;
 
-function courses(gene) {
-  const all = SERIES.map((series) => {
-    const [values, curve, errors] = [series.observed(gene), series.fitted(gene), series.se(gene)];
-    return { series, values, curve, errors, points: observations(series, values), band: bandOf(series.times, curve, errors) };
-  });
-  // Series share their vertical scale, so that they can be compared.
-  const extent = d3.extent(all.flatMap(({ values, band }) => [...values, ...band.flatMap(([, low, high]) => [low, high])]));
-  const numbers = () => all.flatMap(({ series, values, curve, errors }) => series.times.map((time, t) => [
-    ...(IS_COMBINED ? [series.name] : []), timeText(time),
-    values.filter((_, sample) => series.timeOfSample[sample] === t).map((value) => digits(value)).join(", "),
-    digits(curve[t]), digits(errors[t], 2)]));
-  const isCleaned = SERIES.some((series) => series.regulators.some((regulator) => regulator.isRemoved));
+function geneDetail(gene) {
+  if (gene === undefined) return quiet(listedGenes().length > 0 ? "Choose a gene from the list to see it." : "There is no gene to show.");
+  const known = (panel) => FIGURES.filter(({ name }) => name in panel.figures);
+  const textOf = (panel, figure) => figureText(figure, (name) => panel.figures[name]?.[gene]);
+  const ofPanels = known(PANELS[0]).filter((figure) => !["p", "score"].includes(figure.name) && PANELS.some((panel) => textOf(panel, figure) !== NONE));
   return [
-    element("div", { class: "panels" }, all.map((course) => courseFigure(gene, course, extent))),
-    element("p", { class: "quiet" }, "Dots are observations. The line is the fitted curve, in its 95% band"
-      + (isCleaned ? "; it leaves out the artefact that was removed." : ".")),
-    numbersBehind("Show the numbers", [...(IS_COMBINED ? ["Series"] : []), "Time", "Observed", "Fitted", "Standard error"], numbers),
+    element("h3", {}, nameOf(gene)),
+    NAMES.filter(({ texts }) => texts !== SYMBOLS && texts[gene]).map(({ texts }) => quiet(texts[gene])),
+    !listedGenes().includes(gene) && quiet("This gene is not in the list, which the search or the filters have narrowed."),
+    isRanked(OVERALL, gene)
+      ? facts([["Rank", whole(gene + 1)], ...known(OVERALL).map((figure) => [figure.label, textOf(OVERALL, figure)])])
+      : facts([["Set aside", OVERALL.figures.status[gene]]]),
+    gene < DATA.drawn ? courseFigures(gene) : quiet(`To stay quick to open, this page holds the time courses of only the top ${counted(DATA.drawn, "gene")}.`),
+    PANELS.length > 1 && element("div", { class: "scrolls" }, grid(["Series", "Rank", ofPanels.map(({ label }) => label)], PANELS.map((panel) =>
+      [panel.name, isRanked(panel, gene) ? whole(rankIn(panel, gene)) : panel.figures.status[gene], ofPanels.map((figure) => textOf(panel, figure))]))),
   ];
 }
 
-function courseFigure(gene, { series, curve, points, band }, extent) {
-  const height = SERIES.length > 2 ? 190 : 350;
-  const standing = () => (isRanked(series.figures, gene)
-    ? `rank ${whole(bestOf(series).indexOf(gene) + 1)}` : `set aside, ${whySetAside(series.figures, gene)}`);
+function verdict(gene) {
+  if (!isRanked(OVERALL, gene)) return `${capitalised(setAside(OVERALL, gene))}.`;
+  return `Rank ${whole(gene + 1)}` + (HAS_P ? `; q = ${twoDigits(OVERALL.figures.q[gene])}, ${isCalled(OVERALL, gene) ? "" : "not "}significant.` : ".");
+}
+
+/** Series are overlaid, unless their levels can't be compared. */
+function courseFigures(gene) {
+  const groups = DATA.isOnOneScale ? [SERIES] : SERIES.map((series) => [series]);
+  const height = groups.length > 1 || DATA.differences ? 230 : COURSE_HEIGHT;
+  return [...groups.map((group) => curvesFigure(gene, group, {
+    title: inSeries("Expression over time", groups.length > 1 ? group[0] : {}), yLabel: group[0].unit, height,
+    caption: verdict(gene) + (DATA.curvesLeaveOut ? ` Curves leave out ${DATA.curvesLeaveOut}, which the dots still hold.` : ""),
+  })), DATA.differences && isRanked(OVERALL, gene) && curvesFigure(gene, PANELS, {
+    title: `Difference from ${SERIES[0].name}`, yLabel: "Difference", height, baseline: 0, caption: `In ${VALUE_UNIT}. ${verdict(gene)}`,
+  })];
+}
+
+/** Takes series or differences. The former have observations, and either may have a fitted curve. */
+function curvesFigure(gene, all, { title, caption, yLabel, height, baseline }) {
+  const courses = all.map((one) => {
+    const curve = courseOf(one, gene);
+    return { one, colour: colourOf(SERIES.findIndex(({ name }) => name === (one.series ?? one.name))),
+      line: d3.zip(one.times, curve), band: one.se ? bandOf(one.times, curve, one.se(gene)) : [],
+      points: one.observed ? observations(one, one.observed(gene)).map((point) => [...point, one]) : [] };
+  });
+  const heights = courses.flatMap(({ points, band }) => [...points.map(([, value]) => value), ...band.flatMap(([, low, high]) => [low, high])]);
+  const ink = SERIES.length > 1 ? GREY : courses[0].colour;
   return figure({
-    title: IS_COMBINED ? `${series.name}: ${standing()}` : "Expression over time", name: inSeries(IDS[gene], series), height,
+    title, name: `${nameOf(gene)}: ${title[0].toLowerCase()}${title.slice(1)}`, caption, height,
     draw(svg, width) {
-      const marks = plot(svg, { ...timeAxis(series.times), y: padded(extent), yLabel: series.unit, width, height });
-      marks.band(band, BLUE);
-      marks.line(d3.zip(series.times, curve), BLUE).attr("class", "curve");
-      marks.dots(points, INK, SERIES.length > 2 ? 4.5 : 6).attr("class", "observed").attr("opacity", 0.85);
-      marks.explain(points, ([time, value]) => `Time ${timeText(time)}: ${digits(value)}`);
+      const top = legend(svg, [
+        SERIES.length > 1 && courses.map(({ one, colour }) => ({ text: one.name, colour, mark: "thick" })),
+        all[0].observed && { text: "observed", colour: ink, mark: "dot" },
+        all[0].se ? [{ text: "fitted", colour: ink }, { text: "95% band", colour: ink, mark: "band" }] : { text: "mean", colour: ink },
+      ], width);
+      const marks = plot(svg, { ...timeAxis(timesOf(all)), y: padded(present([heights, baseline])), yLabel, width, top, height: height + top - 28 });
+      if (baseline !== undefined) marks.level(baseline);
+      courses.forEach(({ band, colour }) => marks.band(band, colour));
+      for (const { line, points, colour } of courses) {
+        marks.line(line, colour).attr("class", "curve");
+        marks.dots(points, colour, all.length > 2 ? 4.5 : 6).attr("class", "observed").attr("opacity", 0.8);
+      }
+      marks.explain(courses.flatMap(({ points, line }) => (points.length > 0 ? points : line)), ([time, value, sample, series]) =>
+        `${series?.samples[sample] ? `${series.samples[sample]}\n` : ""}At ${timed(timeText(time))}: ${digits(value)}`);
+      return height + top - 28;
     },
   });
+}
+
+function geneNumbers(gene) {
+  if (!(gene < DATA.drawn)) return quiet("There are none.");
+  const all = [...new Set([...SERIES, ...PANELS])];
+  return grid([all.length > 1 && "Series", inTimeUnit("Time"), "Observed", "Fitted", "Standard error"], all.flatMap((one) => {
+    const [values, curve, errors] = [one.observed?.(gene) ?? [], one.fitted?.(gene) ?? [], one.se?.(gene) ?? []];
+    return one.times.map((time, t) => [all.length > 1 && one.name, timeText(time),
+      values.filter((_, sample) => one.timeOfSample[sample] === t).map((value) => digits(value)).join(", "), digits(curve[t]), twoDigits(errors[t])]);
+  }));
 }

@@ -1,48 +1,129 @@
-// The ranked genes and their table. A gene is its place in the ranking, from 0.
+// The list of genes, with its filters. A gene is its place in the ranking, from 0.
 
-const IDS = DATA.ids;
-const SERIES = DATA.series.map((series) => ({
-  ...series,
-  figures: unpackColumns(series.figures),
-  observed: unpackRows(series.observed),
-  fitted: unpackRows(series.fitted),
-  se: unpackRows(series.se),
-}));
-const IS_COMBINED = SERIES.length > 1;
-const OVERALL = IS_COMBINED ? unpackColumns(DATA.combined) : SERIES[0].figures;
-const HAS_P = OVERALL.p.some((p) => !isNaN(p));
+/** The figures of the ranking as a whole, which are those of its one panel unless there are several. */
+const OVERALL = DATA.overall ? unpack(DATA.overall) : PANELS[0];
+const HAS_P = OVERALL.figures.p.some((p) => !isNaN(p));
 
-const isRanked = (figures, gene) => DATA.statuses[figures.status[gene]] === "ok";
-const whySetAside = (figures, gene) => DATA.statuses[figures.status[gene]].replaceAll("_", " ");
-const rankOf = (gene) => (isRanked(OVERALL, gene) ? gene + 1 : NaN);
+const isRanked = (panel, gene) => panel.figures.status[gene] === "";
+const setAside = (panel, gene) => `set aside${panel === OVERALL ? "" : ` in ${panel.name}`} (${panel.figures.status[gene]})`;
+const isCalled = (panel, gene) => panel.figures.q[gene] < CALLED;
 
-/** A series' ranked genes, best first by its own score. */
-function bestOf(series) {
-  const { score } = series.figures;
-  return (series.best ??= d3.range(IDS.length).filter((gene) => isRanked(series.figures, gene)).sort((a, b) => score[b] - score[a]));
+/** A panel's ranked genes, best first by its own score. */
+function bestOf(panel) {
+  const { score } = panel.figures;
+  return (panel.best ??= d3.range(IDS.length).filter((gene) => isRanked(panel, gene)).sort((a, b) => score[b] - score[a]));
 }
 
-/** The fitted curves of the first few series side by side, on the scale of the observations so that noise looks flat. */
+const rankIn = (panel, gene) => (!isRanked(panel, gene) ? NaN : 1 + (panel === OVERALL ? gene : bestOf(panel).indexOf(gene)));
+
+const has = (name) => name in OVERALL.figures || name in PANELS[0].figures;
+/** The column of the whole ranking, or else that of the chosen panel. */
+const columnOf = (name) => OVERALL.figures[name] ?? chosenPanel().figures[name];
+
+/** The name of a gene's effect size. */
+const SIZE = DATA.differences ? "difference" : "change";
+const VALUE_UNIT = SERIES[0].isLog2 ? "log2 units" : "the unit of the input";
+
+const inWords = (word) => word.replaceAll("_", " ");
+const twoDigits = (value) => digits(value, 2);
+const plusMinus = (text, error) => (text === NONE || !Number.isFinite(error) ? text : `${text} ± ${twoDigits(error)}`);
+
+/**
+ * What may be known of a gene, by the name of its column in the result table. show(value, ofGene) may ask for its other figures.
+ * Those that are listed are columns of the page's table too.
+ */
+const FIGURES = [
+  { name: "q", label: "q", show: twoDigits, isListed: HAS_P, hint: "The share of false finds to expect among the genes with this p or less" },
+  { name: "p", label: "p", show: twoDigits },
+  { name: "q_shape", label: "q of shape", show: twoDigits, isListed: true, isOptional: true, hint: "The same for a difference beyond a constant offset" },
+  { name: SIZE, label: capitalised(SIZE), show: (size, ofGene) => plusMinus(signed(size), ofGene(`${SIZE}_se`)), isListed: true, descends: true,
+    hint: `The largest fitted ${SIZE} from the ${DATA.differences ? "reference" : "first time"}, in ${VALUE_UNIT}` },
+  { name: `${SIZE}_time`, label: "At", show: (time) => timed(isNaN(time) ? NONE : timeText(time)) },
+  { name: "changes_most_in", label: "In", isText: true },
+  { name: "shape", label: "Shape", isText: true, isWords: true, wraps: true, isListed: true, isOptional: true },
+  { name: "score", label: "Score", isListed: !HAS_P, descends: true, hint: "What genes are ranked by; only its order means anything" },
+  { name: "rests_on", label: "Rests on the sample", isText: true },
+].filter(({ name }) => has(name));
+
+function figureText({ name, show = (value) => digits(value), isText, isWords }, ofGene) {
+  return isText ? (isWords ? inWords(ofGene(name)) : ofGene(name)) || NONE : show(ofGene(name), ofGene);
+}
+
+const FILTER_KEYS = ["q", "size", "shape"];
+const LIST_KEYS = [...SEARCH_KEYS, ...FILTER_KEYS, "series"];
+
+const SHAPES = d3.sort(new Set(OVERALL.figures.shape)).filter(Boolean);
+const shapeChoice = choice("shape", "Shape", () => [["", "any"], ...SHAPES.map((shape) => [shape, inWords(shape)])], { outdates: LIST_PLACE });
+
+const filterControls = () => [
+  HAS_P && qLimit.menu(),
+  element("label", {}, `${capitalised(SIZE)} of at least `, field("input", "size", { inputmode: "decimal", placeholder: "0" }, { outdates: LIST_PLACE })),
+  shapeChoice.menu(),
+];
+
+/** The filters in force, as { text, passes(gene) }. */
+const filters = derived(LIST_KEYS, () => {
+  const [q, size, shape] = [HAS_P && qLimit.value(), Math.abs(state.size?.replace(",", ".")), shapeChoice.value()];
+  return [
+    q && { text: `q below ${q}`, passes: (gene) => OVERALL.figures.q[gene] < q },
+    size > 0 && { text: `a ${SIZE} of at least ${size} either way`, passes: (gene) => Math.abs(OVERALL.figures[SIZE][gene]) >= size },
+    shape && { text: `the shape ${inWords(shape)}`, passes: (gene) => OVERALL.figures.shape[gene] === shape },
+  ].filter(Boolean);
+});
+
+const passesFilters = (gene) => filters().every(({ passes }) => passes(gene));
+
+/** In the order of the ranking. */
+const listedGenes = derived(LIST_KEYS, () => {
+  const tests = filters();
+  return (searched() ? d3.sort(searched().genes) : d3.range(IDS.length)).filter((gene) => tests.every(({ passes }) => passes(gene)));
+});
+
+/** How the list was narrowed, for a title; empty if it was not. */
+const narrowing = () => present([searched() && "from the search", filters().map(({ text }) => text)]).join(", ");
+
+function whyUnlisted(gene) {
+  if (!isRanked(OVERALL, gene)) return setAside(OVERALL, gene);
+  return passesFilters(gene) ? "" : "hidden by the filters";
+}
+
+/** A comparison fits only the differences, so its series show their means. */
+const courseOf = (series, gene) => series.fitted?.(gene) ?? meansOverTime(series, series.observed(gene));
+
+/** The courses, on the scale of the observations so that noise looks flat. */
 function courseCell(gene) {
-  if (!isRanked(OVERALL, gene)) return element("span", { class: "quiet" }, whySetAside(OVERALL, gene));
+  if (!isRanked(OVERALL, gene)) return element("small", {}, OVERALL.figures.status[gene]);
   if (gene >= DATA.drawn) return "";
-  const shown = SERIES.slice(0, 4);
-  const gap = (curve) => Array(Math.ceil(curve.length / 5)).fill(NaN);
-  const curves = shown.map((series) => series.fitted(gene)).flatMap((curve, s) => (s === 0 ? curve : [...gap(curve), ...curve]));
-  return sparkline(curves, d3.extent(shown.flatMap((series) => series.observed(gene))), IS_COMBINED ? 110 : 64);
+  return sparkline(SERIES.map((series) => d3.zip(series.times, courseOf(series, gene))), d3.extent(SERIES.flatMap((series) => series.observed(gene))));
 }
 
-function geneTable({ onSelect, onFilter }) {
-  const figureOf = (name) => (gene) => OVERALL[name][gene];
-  const columns = [
-    { label: "Rank", value: rankOf, show: whole },
-    { label: "Gene", value: (gene) => IDS[gene], isText: true },
-    { label: "Course", show: (_, gene) => courseCell(gene), isText: true, isOptional: IS_COMBINED },
-    { label: "Score", value: figureOf("score"), descends: true, hint: "Larger for more regulated genes; only its order means anything" },
-    { label: "Regulation", value: figureOf("regulation"), descends: true, isOptional: true, hint: "The share of the gene's variance that the fitted regulators explain" },
-    { label: "Variance", value: figureOf("variance"), descends: true, isOptional: true },
-    HAS_P && { label: "q", value: figureOf("q"), show: (q) => digits(q, 2), hint: "The share of unregulated genes to expect among those with this p or less" },
-    !IS_COMBINED && { label: "Peak", value: figureOf("peakTime"), isOptional: true, hint: "When the part that follows the gene's main regulator is highest" },
+function geneTable() {
+  const columnFor = (figure) => ({ ...figure,
+    value: (gene) => columnOf(figure.name)[gene],
+    // Errors are left to the gene's own panel.
+    show: (_, gene) => figureText(figure, (name) => (name === figure.name ? columnOf(name)[gene] : NaN)) });
+  const savedColumns = () => [
+    ["rank", (gene) => rankIn(OVERALL, gene)], ["gene", (gene) => IDS[gene]],
+    ...NAMES.map(({ label, texts }) => [label, (gene) => texts[gene]]),
+    ...Object.keys({ ...OVERALL.figures, ...chosenPanel().figures }).filter((name) => name !== "largest").map((name) => {
+      const column = columnOf(name);
+      return [name in OVERALL.figures ? name : `${name}_${chosenPanel().series ?? chosenPanel().name}`, (gene) => (column[gene] === "" ? (name === "status" ? "ok" : NaN) : column[gene])];
+    }),
   ];
-  return new Table({ count: IDS.length, noun: "gene", columns: columns.filter(Boolean), namesOf: (gene) => [IDS[gene]], onSelect, onFilter });
+  return new Table({
+    noun: "gene", keys: LIST_KEYS, rows: listedGenes,
+    columns: [
+      { label: "Rank", value: (gene) => rankIn(OVERALL, gene), show: whole },
+      { label: "Gene", value: nameOf, show: (_, gene) => nameCell(gene), isText: true, wraps: true },
+      { label: "Course", show: (_, gene) => courseCell(gene), isText: true, isOptional: true },
+      FIGURES.filter((figure) => figure.isListed).map(columnFor),
+    ],
+    selection: {
+      keyOf: (gene) => IDS[gene],
+      rowOf: (id) => (IDS.includes(id) ? IDS.indexOf(id) : undefined),
+      // A gene that merely contains the text is never shown unasked.
+      first: (genes) => genes.find((gene) => searched()?.named.has(gene) ?? true),
+    },
+    list: { name: () => `Genes ${narrowing()}`, ids: (gene) => [IDS[gene]], columns: savedColumns },
+  });
 }

@@ -1,71 +1,87 @@
-// The top genes of a series as a heat map, in the order in which they peak.
+// The top genes of the list as a heat map, in blocks by cluster and in the order in which they peak.
 
 const HEAT_LIMIT = 2;
-const HEAT_SHADES = 16;
-const BLOCK_GAP = 5;
+const MOST_LABELLED = 100;
+const WIDEST_CELL = 40;
+const BLOCK_TITLE = 19;
 
-/** A lasting rhythm peaks once a cycle, so its genes form a block by their phase. The others go by their highest fitted value. */
-function placeOf(series, gene) {
-  const { mode, peakTime } = series.figures;
-  const regulator = series.regulators[mode[gene] - 1];
-  const isLasting = regulator?.kind === "oscillating" && !isNaN(regulator.period) && !(regulator.halfLife < regulator.period / 3);
-  return isLasting
-    ? { block: mode[gene], peak: peakTime[gene] }
-    : { block: Infinity, peak: series.times[d3.maxIndex(series.fitted(gene))] };
+const heatCount = choice("rows", "Genes", () => ["30", "100", "300", "1000"].map((count) => [count, count]), { usual: "300" });
+const heatValues = choice("values", "Values", () => [["fitted", "fitted curves"], ...(PANELS[0].observed ? [["observed", "observations"]] : [])]);
+
+/** Both views are scaled by the observations' deviation, so a flat curve stays pale. Differences keep their unit. */
+function heatRow(panel, gene, isFitted) {
+  const observed = panel.observed?.(gene);
+  const [mean, deviation] = observed ? [d3.mean(observed), d3.deviation(observed)] : [0, 1];
+  const scaled = (values) => values.map((value) => (value - mean) / deviation);
+  const curve = scaled(panel.fitted(gene));
+  return {
+    gene, block: OVERALL.figures.cluster?.[gene] || Infinity,
+    // A difference that goes down comes after those that go up, by its lowest point.
+    peak: panel.figures.phase?.[gene] ?? (panel.figures.difference?.[gene] < 0 ? curve.length + d3.minIndex(curve) : d3.maxIndex(curve)),
+    lateness: d3.sum(curve, (z, t) => z * (t - (curve.length - 1) / 2)),
+    z: isFitted ? curve : scaled(meansOverTime(panel, observed)),
+  };
 }
 
-function heatRows(series, genes, isFitted) {
-  const rows = genes.map((gene) => {
-    const observed = series.observed(gene);
-    // Both views use the observations' deviation, so a flat curve stays pale.
-    const [mean, deviation] = [d3.mean(observed), d3.deviation(observed)];
-    const standardised = (values) => values.map((value) => (value - mean) / deviation);
-    const curve = standardised(series.fitted(gene));
-    return {
-      gene, ...placeOf(series, gene), lateness: d3.sum(curve, (z, t) => z * (t - (curve.length - 1) / 2)),
-      z: isFitted ? curve : standardised(meansOverTime(series, observed)),
-    };
-  });
-  return d3.sort(rows, (row) => row.block, (row) => row.peak, (row) => row.lateness);
+/** Names the genes of a search that the map lacks, as a reader would miss them. */
+function missingFromMap(panel, shown) {
+  if (!searched()?.isExact) return "";
+  const why = (gene) => (!isRanked(panel, gene) ? setAside(panel, gene) : "further down the ranking");
+  return d3.groups(listedGenes().filter((gene) => !shown.includes(gene)), why)
+    .map(([reason, genes]) => ` Not drawn, as ${reason}: ${listed(genes.map(nameOf))}.`).join("");
 }
 
-/** Takes the genes that a search found, or undefined for all. */
-function heatmapFigure(series, { found, count, isFitted, pick }) {
-  const wanted = found && new Set(found);
-  const genes = bestOf(series).filter((gene) => gene < DATA.drawn && (!wanted || wanted.has(gene))).slice(0, count);
-  if (genes.length === 0) return element("p", { class: "quiet" }, "The search found no ranked gene.");
-  const rows = heatRows(series, genes, isFitted);
-  const isLabelled = rows.length <= 50;
-  const rowHeight = isLabelled ? Math.min(24, Math.max(13, 400 / rows.length)) : 460 / rows.length;
-  const top = 26;
-  const blocks = [...new Set(rows.map((row) => row.block))];
-  rows.forEach((row, r) => (row.y = top + r * rowHeight + BLOCK_GAP * blocks.indexOf(row.block)));
-  const bottom = rows.at(-1).y + rowHeight;
-  const T = series.times.length;
-  return figure({
-    title: inSeries(`Top ${counted(rows.length, "gene")}${wanted ? " of the search" : ""} by peak time`, series),
-    caption: "Each row is a gene, in standard deviations from its own mean; each column is a sampled time."
-      + blocks.filter(Number.isFinite).map((mode, i) => ` ${i === 0 ? "First" : "Then"} come the genes that follow regulator ${mode}, by their phase.`).join("")
-      + `${isFitted ? "" : " Missing values are grey."} Click a row to see its gene.`,
-    height: bottom + 40,
+function heatmapFigure(panel, pick) {
+  const wanted = narrowing() && new Set(listedGenes());
+  const genes = bestOf(panel).filter((gene) => gene < DATA.drawn && (!wanted || wanted.has(gene))).slice(0, +heatCount.value());
+  if (genes.length === 0) return quiet(`The list holds no gene to draw.${missingFromMap(panel, genes)}`);
+  const isFitted = heatValues.value() === "fitted";
+  const rows = d3.sort(genes.map((gene) => heatRow(panel, gene, isFitted)), (row) => row.block, (row) => row.peak, (row) => row.lateness);
+  const significant = HAS_P ? ` Significant (q below ${CALLED}): ${whole(d3.sum(genes, (gene) => isCalled(panel, gene)))} of ${whole(genes.length)}.` : "";
+  const key = panel.observed
+    ? `${isFitted ? "Fitted" : "Mean observed"} expression, in standard deviations from the gene's mean${isFitted ? "" : "; grey if missing"}`
+    : `Fitted difference: ${panel.name}, in ${VALUE_UNIT}`;
+  const limit = panel.observed ? HEAT_LIMIT : +d3.quantile(rows.flatMap((row) => row.z.map(Math.abs)), 0.95).toPrecision(2) || 1;
+  const node = figure({
+    title: inSeries(present([`Top ${counted(rows.length, "gene")}`, narrowing() || undefined, isFitted ? "fitted" : "observed"]).join(", "), panel),
+    caption: `Each row is a gene, in the order of their ${panel.figures.phase ? "phases" : "peaks"}.${significant}${missingFromMap(panel, genes)}`,
+    hint: `Click a row to see its gene.${rows.length > MOST_LABELLED ? ` Up to ${MOST_LABELLED} rows are labelled.` : ""}`, height: 560,
     draw(svg, width) {
-      const left = isLabelled ? 14 + 7.5 * d3.max(genes, (gene) => shortened(IDS[gene], 16).length) : 0;
-      const columnWidth = (width - left) / T;
-      const colour = diverging(HEAT_LIMIT);
-      const shade = (z) => (isNaN(z) ? "#9aa3ad" : colour(Math.round((z / HEAT_LIMIT) * HEAT_SHADES) * (HEAT_LIMIT / HEAT_SHADES)));
-      const cells = rows.flatMap((row) => row.z.map((z, t) => ({ y: row.y, t, z })));
-      const [across, down] = [columnWidth.toFixed(3), rowHeight.toFixed(3)];
-      // One path a shade, as there may be a hundred thousand cells.
-      for (const [fill, same] of d3.group(cells, (cell) => shade(cell.z))) {
-        svg.append("path").attr("fill", fill).attr("shape-rendering", "crispEdges").attr("d", same.map(({ y, t }) =>
-          `M${(left + t * columnWidth).toFixed(3)},${y.toFixed(3)}h${across}v${down}h-${across}z`).join(""));
-      }
-      if (isLabelled) rows.forEach((row) => label(svg, shortened(IDS[row.gene], 16), left - 6, row.y + rowHeight / 2 + 4, "end").attr("font-size", 11));
-      colourKey(svg, colour, "Deviations", Math.min(left, 56));
-      const x = d3.scaleLinear(series.times, series.times.map((_, t) => left + (t + 0.5) * columnWidth));
-      bottomAxis(svg, { x, xTicks: series.times.filter((time) => x(time) > 8 && x(time) < width - 10), xLabel: "Time" }, bottom);
-      pointAt(svg, ([, y]) => rows.find((row) => y >= row.y && y < row.y + rowHeight),
-        (row) => `${IDS[row.gene]}\nRank ${whole(row.gene + 1)}`, (row) => pick(row.gene));
+      const colour = diverging(limit);
+      const bottom = drawRows(svg, width, panel, rows, colour, colourKey(svg, colour, key, width));
+      pointAt(svg, ([, y]) => rows.find((row) => y >= row.y && y < row.y + row.height),
+        ({ gene }) => `${nameOf(gene)}\n${inSeries(`Rank ${whole(rankIn(panel, gene))}`, panel)}`, ({ gene }) => pick(gene));
+      return bottom + 40;
     },
   });
+  node.style.maxWidth = `${400 + WIDEST_CELL * panel.times.length}px`;
+  return node;
+}
+
+/** Gives each row its y and height, and returns where they end. */
+function drawRows(svg, width, panel, rows, colour, top) {
+  const isLabelled = rows.length <= MOST_LABELLED;
+  const left = isLabelled ? Math.min(0.6 * width, 8 + d3.max(rows, (row) => textWidth(nameOf(row.gene), 11))) : 0;
+  const rowHeight = isLabelled ? Math.min(24, 400 / rows.length) : 520 / rows.length;
+  const hasBlocks = rows.some((row) => row.block < Infinity);
+  let y = top;
+  for (const [block, own] of d3.groups(rows, (row) => row.block)) {
+    if (hasBlocks) {
+      y += BLOCK_TITLE;
+      label(svg, `${block < Infinity ? `Cluster ${block}` : "In no cluster"}: ${whole(own.length)} shown`, left, y - 4).attr("fill", INK).attr("font-size", 11);
+    }
+    for (const row of own) {
+      const place = { top: y + Math.max(0, rowHeight - 14) / 2, width: left - 6, size: 11 };
+      const end = isLabelled ? paragraph(svg, nameOf(row.gene), place) : y;
+      Object.assign(row, { y, height: Math.max(rowHeight, end - y) });
+      y += row.height;
+    }
+  }
+  const across = (width - left) / panel.times.length;
+  drawCells(svg, rows.flatMap((row) => row.z.map((z, t) => [left + t * across, row.y, across, row.height, colour(z)])));
+  const x = d3.scaleLinear(panel.times, panel.times.map((_, t) => left + (t + 0.5) * across));
+  const [shortest, longest] = d3.extent(d3.pairs(panel.times, (a, b) => b - a));
+  bottomAxis(svg, { x, xTicks: panel.times.filter((time) => x(time) > 8 && x(time) < width - 10),
+    xLabel: inTimeUnit("Time") + (longest > 1.01 * shortest ? NOT_TO_SCALE : "") }, y);
+  return y;
 }

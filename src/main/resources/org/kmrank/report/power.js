@@ -1,7 +1,7 @@
 // The report of a power study: for each study, the goodness of ranking against the setting that it varies.
 
 const SETTINGS = {
-  times: { label: "Times", describe: (count) => counted(count, "time") },
+  times: { label: "Number of times", describe: (count) => counted(count, "time") },
   replicates: { label: "Replicates", describe: (count) => counted(count, "replicate") },
   genes: { label: "Genes", describe: (count) => counted(count, "gene") },
   restarts: { label: "Restarts", describe: (count) => counted(count, "restart") },
@@ -26,29 +26,34 @@ function studySection([study, outcomes]) {
   const { title, along, lines } = STUDIES[study] ?? { title: "Your designs", along: varied[0] ?? "times", lines: varied[1] ?? "method" };
   const apart = varied.filter((setting) => setting !== along && setting !== lines);
   const plots = d3.groups(outcomes, (outcome) => apart.map((setting) => SETTINGS[setting].describe(outcome[setting])).join(", "));
-  const extent = d3.extent(outcomes.flatMap(({ goodness, se, byVariance }) => [0, 1, goodness - se, goodness + se, byVariance]));
+  const extent = d3.extent(outcomes.flatMap(({ goodness, se, byVariance, varianceSe }) =>
+    [0, 1, goodness - se, goodness + se, byVariance - varianceSe, byVariance + varianceSe]));
   return element("section", {}, element("h2", {}, title), element("div", { class: "thirds" }, plots.map(([name, own]) => figure({
     title: name || "Goodness of ranking", name: name ? `${title}, ${name}` : title, height: POWER_HEIGHT,
+    caption: `Each point is the mean of ${whole(DATA.sets)} simulated data sets, and its bar reaches one standard error each way.`,
     draw: (svg, width) => drawCurves(svg, width, own, { along, lines, extent }),
   }))));
 }
 
 function drawCurves(svg, width, outcomes, { along, lines, extent }) {
   const curves = d3.groups(d3.sort(outcomes, (outcome) => outcome[along]), (outcome) => outcome[lines])
-    .map(([value, own], i) => ({ own, text: SETTINGS[lines].describe(value), colour: PALETTE[i % PALETTE.length] }));
+    .map(([value, own], i) => ({ own, text: SETTINGS[lines].describe(value), colour: colourOf(i) }));
   const top = legend(svg, [...curves, { text: "ranked by variance", colour: GREY, mark: "dashed" }], width);
   const xTicks = d3.sort(new Set(outcomes.map((outcome) => outcome[along])));
   const marks = plot(svg, { x: padded(xTicks), xTicks, y: padded(extent), xLabel: SETTINGS[along].label,
     yLabel: "Goodness of ranking", width, top, height: POWER_HEIGHT });
   const pointsOf = (own, name) => own.map((outcome) => [outcome[along], outcome[name], outcome]);
+  const bars = (own, mean, error, colour) => own.forEach(({ [along]: x, [mean]: y, [error]: se }) =>
+    marks.line([[x, y - se], [x, y + se]], colour, 1.2).attr("class", "bar"));
   // Lines that differ only in how they rank share their data sets, and so their ranking by variance.
   const sharesSets = ["method", "fitted"].includes(lines);
   for (const { own, colour } of sharesSets ? [{ ...curves[0], colour: GREY }] : curves) {
+    bars(own, "byVariance", "varianceSe", colour);
     marks.line(pointsOf(own, "byVariance"), colour, 1.2).attr("stroke-dasharray", DASHED);
     marks.dots(pointsOf(own, "byVariance"), colour, 3.5);
   }
   for (const { own, colour } of curves) {
-    own.forEach(({ [along]: x, goodness, se }) => marks.line([[x, goodness - se], [x, goodness + se]], colour, 1.2));
+    bars(own, "goodness", "se", colour);
     marks.line(pointsOf(own, "goodness"), colour).attr("class", "curve");
     marks.dots(pointsOf(own, "goodness"), colour, 6);
   }
@@ -56,25 +61,29 @@ function drawCurves(svg, width, outcomes, { along, lines, extent }) {
     `${[lines, along].map((setting) => SETTINGS[setting].describe(outcome[setting])).join(", ")}\n${digits(outcome.goodness)} ± ${digits(outcome.se, 2)}`);
 }
 
+/** A row names only the settings that differ between rows; the summary has the rest. */
 function resultsTable(outcomes) {
-  const column = (name, label, more) => ({ label, value: (row) => outcomes[row][name], ...more });
-  const fixed = { show: (value) => d3.format(".3f")(value), descends: true };
+  const varied = Object.keys(SETTINGS).filter((setting) => varies(outcomes, setting));
+  const design = (outcome) => present([STUDIES[outcome.study]?.title,
+    (varied.length > 0 ? varied : ["times"]).map((setting) => SETTINGS[setting].describe(outcome[setting]))]).join(", ");
+  const estimate = (label, mean, error, hint) => ({ label, hint, descends: true, value: (row) => +outcomes[row][mean],
+    show: (value, row) => (isNaN(value) ? NONE : `${digits(value)} ± ${digits(outcomes[row][error], 2)}`) });
   return new Table({
-    count: outcomes.length, noun: "row", pageSize: 20,
+    noun: "row", pageSize: 20, keys: [], rows: () => d3.range(outcomes.length),
     columns: [
-      column("study", "Study", { isText: true }),
-      ...Object.entries(SETTINGS).map(([name, { label }]) =>
-        column(name, label, typeof outcomes[0][name] === "string" ? { isText: true } : { show: whole })),
-      column("dimension", "Mean dimension"),
-      column("goodness", "Goodness", fixed), column("se", "Standard error", fixed), column("byVariance", "By variance", fixed),
-      ...[["found", "Found at q < 0.05"], ["falseShare", "False share"]].map(([name, label]) =>
-        ({ label, value: (row) => Number(outcomes[row][name]), descends: true })),
+      { label: "Design", value: (row) => design(outcomes[row]), isText: true, wraps: true },
+      estimate("Goodness", "goodness", "se"),
+      estimate("By variance", "byVariance", "varianceSe", "The goodness of ranking the same sets by variance"),
+      estimate(`Found at q < ${CALLED}`, "found", "foundSe", "The number of true genes that are significant"),
+      estimate("False share", "falseShare", "falseShareSe", "The share of the significant genes that are false"),
+      ...DATA.topPercents.map((share, i) => ({ label: `In top ${share}%`, value: (row) => outcomes[row].hits[i], descends: true,
+        hint: `The number of true genes in the top ${share}% of the ranking` })),
+      { label: "Regulators", value: (row) => outcomes[row].dimension, hint: "The mean number of hidden regulators of a fit" },
     ],
   });
 }
 
-byId("headline").textContent = `Goodness is 1 for a perfect ranking and 0 for a random one. Each point is the mean of ${whole(DATA.sets)} `
-  + "simulated data sets, and its bar reaches one standard error each way.";
+showRun();
 byId("curves").append(...d3.groups(DATA.outcomes, (outcome) => outcome.study).map(studySection));
 byId("table").append(resultsTable(DATA.outcomes).node);
-showMethods();
+start();

@@ -1,44 +1,25 @@
-// Puts the report of a ranking together.
+// Puts the report of a ranking or of a comparison together.
 
-let chosenSeries = SERIES[0];
-const table = geneTable({ onSelect: showGene, onFilter: showHeatmap });
+const pickGene = (gene) => goTo("detail", { show: IDS[gene], page: undefined });
 
-function pickGene(gene) {
-  table.select(gene);
-  byId("gene").scrollIntoView({ block: "center" });
-}
+if (!PANELS[0].regulators) byId("regulators").remove();
+showRun();
+showSamples(qualityFigures);
+byId("reading").before(element("details", { id: "checked" }));
+foldable("checked", "Each sample's numbers", [], checkNumbers);
+document.querySelectorAll(".series").forEach((controls) => controls.append(panelChoice.menu()));
 
-function showHeatmap() {
-  byId("heatmap").replaceChildren(heatmapFigure(chosenSeries, {
-    found: table.isFiltered ? table.found : undefined,
-    count: +byId("heat-count").value,
-    isFitted: byId("heat-values").value === "fitted",
-    pick: pickGene,
-  }));
-}
+byId("list").prepend(searchBox());
+byId("filters").append(...present(filterControls()));
+view("found", LIST_KEYS, () => [
+  filters().length > 0 && element("div", {}, `Only genes with ${filters().map(({ text }) => text).join(", ")}.`), searchReport(whyUnlisted)]);
+const table = geneTable();
+byId("list").append(table.node);
+view("detail", table.keys, () => geneDetail(table.current));
+foldable("numbers", "Show the numbers", table.keys, () => geneNumbers(table.current));
 
-function showSeries(index) {
-  chosenSeries = SERIES[index];
-  showHeatmap();
-  byId("modes").replaceChildren(...regulatorFigures(chosenSeries));
-  byId("diagnostics").replaceChildren(...checkFigures(chosenSeries, pickGene));
-}
-
-function headline() {
-  const ranked = d3.sum(IDS, (_, gene) => isRanked(OVERALL, gene));
-  return [
-    `${counted(ranked, "gene")} ranked${IS_COMBINED ? ` over ${SERIES.length} series` : ""}`,
-    ranked < IDS.length && `${whole(IDS.length - ranked)} set aside`,
-    HAS_P ? `${whole(d3.sum(OVERALL.q, (q) => q < CALLED))} with q below ${CALLED}` : "the paper's method, which gives no p",
-  ].filter(Boolean).join(" · ");
-}
-
-byId("headline").textContent = headline();
-showReading();
-showMethods();
-byId("table").append(table.node);
-table.select(0);
-offerSeries(showSeries);
-showSeries(0);
-byId("heat-count").addEventListener("change", showHeatmap);
-byId("heat-values").addEventListener("change", showHeatmap);
+byId("heat-controls").append(heatCount.menu(), heatValues.menu());
+view("heatmap", [...LIST_KEYS, "rows", "values"], () => heatmapFigure(chosenPanel(), pickGene));
+if (PANELS[0].regulators) view("modes", ["series"], () => regulatorFigures(chosenPanel()));
+view("diagnostics", ["series"], () => checkFigures(chosenPanel(), pickGene));
+start();

@@ -1,59 +1,25 @@
-// What every report says of its run: warnings, the design as it was read, and the methods.
+// What every report says of its run: the answer, what to distrust, and the methods.
 
-function showMethods() {
-  document.title = `${document.querySelector("h1").textContent} · kmrank ${DATA.version}`;
+/** Call once the sections that the run has nothing for are removed. */
+function showRun() {
+  document.title = `${DATA.title} · kmrank`;
+  document.querySelector("h1").textContent = DATA.title;
+  byId("summary").append(DATA.question, " ", element("b", {}, DATA.answer), " ", DATA.basis);
+  byId("cautions").append(...DATA.cautions.map((line) => element("li", {}, line)));
   byId("paragraph").textContent = DATA.methods;
-  byId("copy").addEventListener("click", () => {
-    getSelection().selectAllChildren(byId("citable"));
-    // Unlike the Clipboard API, this needs no permission and no secure address.
-    byId("copied").textContent = document.execCommand("copy") ? "Copied." : "Selected; copy it with the keyboard.";
-  });
+  byId("references").append(...DATA.references.map((line) => element("p", { class: "reference" }, line)));
+  byId("copy").append(copyButton("Copy the methods", () => [DATA.methods, ...DATA.references].join("\n\n")));
+  document.querySelector("nav").append(...[...document.querySelectorAll("[data-nav]")].map(({ id, dataset }) =>
+    element("a", { href: `#at=${id}`, onclick(event) {
+      event.preventDefault();
+      goTo(id);
+    } }, dataset.nav)));
 }
 
-function showReading() {
-  byId("warnings").replaceChildren(...DATA.warnings.map((line) => element("p", { class: "warning" }, line)));
-  for (const list of ["summary", "notes"]) {
-    byId(list).replaceChildren(...DATA[list].map((line) => element("li", {}, line)));
-  }
-  byId("design").replaceChildren(designFigure(DATA.series));
-}
+/** What sections show one at a time: the series, or in a comparison their differences from the reference. */
+const PANELS = DATA.differences?.map(unpack) ?? SERIES;
 
-/** A dot for each sample, with replicates stacked. */
-function designFigure(allSeries) {
-  const replicates = allSeries.map((series) => d3.rollup(series.timeOfSample, (samples) => samples.length, (t) => t));
-  const most = d3.max(replicates, (counts) => d3.max(counts.values()));
-  const rise = Math.min(6, 36 / most);
-  const rowHeight = 16 + rise * most;
-  const bottom = 4 + rowHeight * allSeries.length;
-  return figure({
-    title: "Samples", height: bottom + 38,
-    draw(svg, width) {
-      const axis = timeAxis(d3.sort(new Set(allSeries.flatMap((series) => series.times))));
-      const left = 14 + 7 * d3.max(allSeries, (series) => shortened(series.name, 16).length);
-      axis.x.range(d3.quantize(d3.interpolate(left, width - 14), axis.x.domain().length));
-      allSeries.forEach((series, s) => {
-        const middle = 4 + (s + 0.5) * rowHeight;
-        const spots = [...replicates[s]].flatMap(([t, count]) =>
-          d3.range(count).map((i) => `M${axis.x(series.times[t])},${middle + rise * (i - (count - 1) / 2)}h0`));
-        label(svg, shortened(series.name, 16), 0, middle + 4);
-        svg.append("path").attr("d", spots.join("")).attr("stroke", BLUE).attr("stroke-width", 5).attr("stroke-linecap", "round");
-      });
-      bottomAxis(svg, axis, bottom);
-    },
-  });
-}
+const panelChoice = choice("series", "Series", () => PANELS.map(({ name }) => [name, name]), { outdates: ["cluster", "time", "page"] });
+const chosenPanel = () => PANELS.find(({ name }) => name === panelChoice.value());
 
-/** With several series, gives each section that shows one a menu. All menus move together. */
-function offerSeries(choose) {
-  if (DATA.series.length === 1) return;
-  const menus = [...document.querySelectorAll(".series")].map((place) => {
-    const menu = element("select", { onchange: () => {
-      menus.forEach((other) => (other.selectedIndex = menu.selectedIndex));
-      choose(menu.selectedIndex);
-    } }, DATA.series.map((series) => element("option", {}, series.name)));
-    place.append(element("label", {}, "Series ", menu));
-    return menu;
-  });
-}
-
-const inSeries = (title, series) => (DATA.series.length > 1 ? `${title}, ${series.name}` : title);
+const inSeries = (title, panel) => (SERIES.length > 1 && panel.name ? `${title}, ${panel.name}` : title);

@@ -1,82 +1,61 @@
-// A table that can be searched, sorted and walked by keyboard. Only one page of rows is ever laid out.
+// A table that can be sorted, walked by keyboard and saved. Only one page of rows is ever laid out.
 
-const MOST_UNKNOWN = 20;
+/** The keys of the reader's place in a list, which a new list outdates. */
+const LIST_PLACE = ["show", "page"];
 
 /**
- * A column is { label, hint, value(row), show(value, row), isText, isOptional, descends }; without a value it can't be sorted.
- * With namesOf(row) the table has a search box, and with onSelect(row) one row is current.
+ * rows() gives the rows to list, and depends on these keys of the state. A column is { label, hint, value(row), show(value, row),
+ * isText, wraps, isOptional, descends }; without a value it can't be sorted.
+ *
+ * With a selection of { keyOf(row), rowOf(key), first(rows) } one row is current: that of the state, which need not be in the
+ * list, or else the first. With a list of { name, ids(row), columns: [[header, value(row)]] } the rows can be copied and saved.
  */
 class Table {
-  constructor({ count, noun, columns, pageSize = 15, namesOf, onSelect, onFilter }) {
-    Object.assign(this, { count, noun, columns, pageSize, onSelect, onFilter });
-    this.found = this.rows = d3.range(count);
-    this.page = 0;
-    this.heads = columns.map((column) => element("th", { scope: "col", class: Table.classOf(column), title: column.hint },
+  constructor({ noun, columns, keys, rows, pageSize = 15, selection, list }) {
+    Object.assign(this, { noun, columns: present(columns), pageSize, selection });
+    this.rows = derived([...keys, "sort", "order"], () => this.sorted(rows()));
+    /** Those on which the current row depends. */
+    this.keys = [...keys, "sort", "order", "show"];
+    this.heads = this.columns.map((column) => element("th", { scope: "col", class: Table.classOf(column), title: column.hint },
       column.value ? element("button", { onclick: () => this.sortBy(column) }, column.label) : column.label));
     this.body = element("tbody", { onkeydown: (event) => this.walk(event) });
     this.position = element("span", { class: "quiet", role: "status" });
-    this.unknown = element("p", { class: "quiet unknown", role: "status" });
     this.pagers = [["Previous", -1], ["Next", 1]].map(([text, step]) =>
-      element("button", { onclick: () => this.turnTo(this.page + step) }, text));
-    if (namesOf) {
-      const hint = "Search for a gene, or paste a list";
-      this.search = searcher(count, namesOf);
-      this.box = element("textarea", { rows: 1, placeholder: hint, "aria-label": hint, spellcheck: "false", oninput: () => this.filter() });
-    }
-    this.node = element("div", {}, this.box, this.unknown,
+      element("button", { onclick: () => update({ page: 1 + this.within(this.page + step) }) }, text));
+    this.node = element("div", {},
       element("div", { class: "scrolls" }, element("table", {}, element("thead", {}, element("tr", {}, this.heads)), this.body)),
-      element("div", { class: "pager" }, this.position, this.pagers));
-    this.turnTo(0);
+      element("div", { class: "pager" }, this.position, list && this.listButtons(list), this.pagers));
+    views.push(derived([...this.keys, "page"], () => this.draw()));
   }
 
-  static classOf = (column) => `${column.isText ? "text" : ""} ${column.isOptional ? "optional" : ""}`;
+  static classOf = ({ isText, wraps, isOptional }) => present([isText && "text", wraps && "wraps", isOptional && "optional"]).join(" ");
 
-  get isFiltered() {
-    return this.found.length < this.count;
+  listButtons({ name, ids, columns }) {
+    const lines = () => this.rows().map((row) => columns().map(([, value]) => value(row)));
+    return [
+      copyButton("Copy ids", () => tabulated(this.rows().map(ids))),
+      element("button", { onclick: () => saveTable(name(), [columns().map(([header]) => header), ...lines()]) }, "Save list"),
+    ];
   }
 
-  filter() {
-    const { rows, exact, unknown } = this.search(this.box.value);
-    const more = unknown.length > MOST_UNKNOWN ? ` and ${whole(unknown.length - MOST_UNKNOWN)} more` : "";
-    this.unknown.textContent = unknown.length === 0 ? "" : `Not found: ${unknown.slice(0, MOST_UNKNOWN).join(", ")}${more}`;
-    this.box.rows = Math.min(3, this.box.value.split("\n").length);
-    this.found = rows;
-    this.arrange();
-    if (rows.length > 0) this.select(exact ?? this.rows[0]);
-    this.onFilter?.();
+  get current() {
+    return this.selection && (this.selection.rowOf(state.show) ?? this.selection.first(this.rows()));
   }
 
   sortBy(column) {
-    this.descends = this.sorted === column ? !this.descends : Boolean(column.descends);
-    this.sorted = column;
-    this.heads.forEach((head, i) =>
-      (head.ariaSort = this.columns[i] !== column ? null : this.descends ? "descending" : "ascending"));
-    this.arrange();
+    const descends = state.sort === column.label ? state.order !== "descending" : column.descends;
+    update({ sort: column.label, order: descends ? "descending" : undefined, page: 1 });
   }
 
   /** Rows without a value come last either way, and ties keep their first order. */
-  arrange() {
-    this.rows = this.found;
-    if (this.sorted) {
-      const { value, isText } = this.sorted;
-      const compare = isText ? new Intl.Collator("en", { numeric: true }).compare : d3.ascending;
-      const isKnown = (row) => isText || !isNaN(value(row));
-      this.rows = this.found.filter(isKnown)
-        .sort((a, b) => (this.descends ? -1 : 1) * compare(value(a), value(b)))
-        .concat(this.found.filter((row) => !isKnown(row)));
-    }
-    this.turnTo(0);
-  }
-
-  /** Makes a row current and turns to its page, clearing a search that hides it. */
-  select(row) {
-    if (!this.found.includes(row)) {
-      this.box.value = "";
-      this.filter();
-    }
-    this.current = row;
-    this.turnTo(Math.floor(this.rows.indexOf(row) / this.pageSize));
-    this.onSelect(row);
+  sorted(rows) {
+    const { value, isText } = this.columns.find((column) => column.label === state.sort) ?? {};
+    if (!value) return rows;
+    const compare = isText ? new Intl.Collator("en", { numeric: true }).compare : d3.ascending;
+    const sign = state.order === "descending" ? -1 : 1;
+    const isKnown = ({ key }) => (isText ? key !== "" : !isNaN(key));
+    const keyed = rows.map((row) => ({ row, key: value(row) }));
+    return keyed.filter(isKnown).sort((a, b) => sign * compare(a.key, b.key)).concat(keyed.filter((one) => !isKnown(one))).map(({ row }) => row);
   }
 
   walk(event) {
@@ -84,36 +63,39 @@ class Table {
     if (step === undefined) return;
     event.preventDefault();
     const place = this.page * this.pageSize + event.target.sectionRowIndex + step;
-    this.selectAndFocus(this.rows[Math.max(0, Math.min(this.rows.length - 1, place))]);
+    this.select(this.rows()[Math.max(0, Math.min(this.rows().length - 1, place))], "walk");
   }
 
-  selectAndFocus(row) {
-    this.select(row);
+  select(row, gesture) {
+    update({ show: this.selection.keyOf(row), page: undefined, at: this.node.closest("section").id }, gesture);
     this.body.querySelector("[aria-current=true]").focus();
   }
 
-  turnTo(page) {
-    const lastPage = Math.max(0, Math.ceil(this.rows.length / this.pageSize) - 1);
-    this.page = Math.max(0, Math.min(lastPage, page));
+  within = (page) => Math.max(0, Math.min(Math.ceil(this.rows().length / this.pageSize) - 1, page));
+
+  draw() {
+    const [rows, current] = [this.rows(), this.current];
+    this.page = this.within(state.page > 0 ? Math.floor(state.page) - 1 : Math.floor(rows.indexOf(current) / this.pageSize));
     const from = this.page * this.pageSize;
-    const shown = this.rows.slice(from, from + this.pageSize);
-    const tabStop = shown.includes(this.current) ? this.current : shown[0];
-    this.body.replaceChildren(...shown.map((row) => this.line(row, row === tabStop)));
-    this.position.textContent = (lastPage > 0 ? `${whole(from + 1)}–${whole(from + shown.length)} of ` : "")
-      + counted(this.rows.length, this.noun) + (this.isFiltered ? " found" : "");
+    const shown = rows.slice(from, from + this.pageSize);
+    const tabStop = shown.includes(current) ? current : shown[0];
+    this.body.replaceChildren(...shown.map((row) => this.line(row, row === tabStop, row === current)));
+    this.heads.forEach((head, i) => (head.ariaSort = this.columns[i].label !== state.sort ? null : state.order === "descending" ? "descending" : "ascending"));
+    const isPaged = rows.length > this.pageSize;
+    this.position.textContent = (isPaged ? `${whole(from + 1)}–${whole(from + shown.length)} of ` : "") + counted(rows.length, this.noun);
     this.pagers.forEach((button, i) => {
-      button.hidden = lastPage === 0;
-      button.ariaDisabled = this.page === [0, lastPage][i];
+      button.hidden = !isPaged;
+      button.ariaDisabled = this.page === this.within([0, Infinity][i]);
     });
   }
 
-  line(row, isTabStop) {
+  line(row, isTabStop, isCurrent) {
     const cells = this.columns.map((column) => {
       const value = column.value?.(row);
-      return element("td", { class: Table.classOf(column), title: column.isText && value },
+      return element("td", { class: Table.classOf(column), "data-label": column.label },
         column.show ? column.show(value, row) : column.isText ? value : digits(value));
     });
-    const selectable = { tabindex: isTabStop ? 0 : -1, "aria-current": row === this.current && "true", onclick: () => this.selectAndFocus(row) };
-    return element("tr", this.onSelect ? selectable : {}, cells);
+    const selectable = { tabindex: isTabStop ? 0 : -1, "aria-current": isCurrent && "true", onclick: () => this.select(row) };
+    return element("tr", this.selection ? selectable : {}, cells);
   }
 }

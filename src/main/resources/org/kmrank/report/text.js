@@ -2,6 +2,9 @@
 
 const byId = (id) => document.getElementById(id);
 
+/** The nodes and texts of nested lists, without those that are false or undefined. */
+const present = (children) => [children].flat(Infinity).filter((child) => child !== false && child !== undefined);
+
 /** Attributes that start with "on" are listeners; those and children that are false or undefined are left out. */
 function element(tag, attributes = {}, ...children) {
   const node = document.createElement(tag);
@@ -9,7 +12,7 @@ function element(tag, attributes = {}, ...children) {
     if (name.startsWith("on")) node.addEventListener(name.slice(2), value);
     else if (value !== false && value !== undefined) node.setAttribute(name, value);
   }
-  node.append(...children.flat().filter((child) => child !== false && child !== undefined));
+  node.append(...present(children));
   return node;
 }
 
@@ -28,8 +31,22 @@ const whole = (value) => (isNaN(value) ? NONE : d3.format(",d")(value));
 const percent = (share) => d3.format(".0%")(share);
 const timeText = d3.format(".6~r");
 const counted = (count, noun) => `${whole(count)} ${noun}${count === 1 ? "" : "s"}`;
-const shortened = (text, length) => ([...text].length > length ? [...text].slice(0, length - 1).join("") + "…" : text);
+const capitalised = (text) => text[0].toUpperCase() + text.slice(1);
+const signed = (value) => (value > 0 ? "+" : "") + digits(value);
+const isOrAre = (count) => (count === 1 ? "is" : "are");
 const rangeText = ([low, high]) => (low === high ? `${low}` : `${low} to ${high}`);
+
+/** The first few, and how many follow. */
+function listed(names, most = 20) {
+  return names.slice(0, most).join(", ") + (names.length > most ? ` and ${whole(names.length - most)} more` : "");
+}
+
+/** The reader may name the unit where the input did not. */
+const timeUnit = () => state.unit ?? DATA.timeUnit;
+const inTimeUnit = (title) => (timeUnit() ? `${title} (${timeUnit()})` : title);
+const timed = (text) => (timeUnit() && text !== NONE ? `${text} ${timeUnit()}` : text);
+
+const quiet = (text) => element("p", { class: "quiet" }, text);
 
 /** Labelled figures in a row, but for those that have no value. */
 const facts = (pairs) =>
@@ -37,10 +54,8 @@ const facts = (pairs) =>
     .filter(([, value]) => value !== NONE)
     .map(([label, value]) => element("div", {}, element("dt", {}, label), element("dd", {}, value))));
 
-/** The numbers behind a plot, for those who can't point at it. They are laid out only when asked for. */
-function numbersBehind(summary, headers, makeRows) {
-  const row = (tag, cells) => element("tr", {}, cells.map((cell) => element(tag, {}, cell)));
-  const holder = element("div", { class: "scrolls" });
-  const fill = () => holder.replaceChildren(element("table", {}, row("th", headers), makeRows().map((cells) => row("td", cells))));
-  return element("details", { ontoggle: fill }, element("summary", {}, summary), holder);
+/** A plain table, such as of the numbers behind a plot. */
+function grid(headers, rows) {
+  const row = (tag, cells) => element("tr", {}, present(cells).map((cell) => element(tag, {}, cell)));
+  return element("table", { class: "grid" }, row("th", headers), rows.map((cells) => row("td", cells)));
 }

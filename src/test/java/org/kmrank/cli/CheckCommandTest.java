@@ -33,7 +33,7 @@ class CheckCommandTest {
         assertThat(Kmrank.run(out, err, "check", file)).isZero();
         assertThat(out.toString(UTF_8).replace(file, "FILE")).isEqualTo("""
                 Read FILE (comma-separated text): 2 genes, 5 of 6 samples, 1 series; times from the headers, in minutes.
-                Time course: 4 times from 0 to 120, 1 to 2 replicates; transform none; 1 gene set aside (1 constant).
+                Time course: 4 times from 0 to 120, 1 to 2 replicates; transform none; 1 gene set aside (constant: 1).
                 Kept, as names of genes: about.
                 Left out, as part of no time course: pool.
 

@@ -13,11 +13,13 @@ import org.kmrank.text.Words;
  * What the headers, the options or a sheet say of the samples, as far as it was understood.
  *
  * @param source where the times came from, in words
+ * @param unit that of the times, if it was given
  * @param refusal why it can't be used, if so
  */
 record Draft(
         List<Placement> placements,
         String source,
+        @Nullable Unit unit,
         List<Remark> remarks,
         @Nullable InputException refusal) {
     /** Gives the baseline to the series that lack one, and says so. */
@@ -34,12 +36,17 @@ record Draft(
         return new Draft(
                 shared.stream().distinct().toList(),
                 source,
+                unit,
                 Stream.concat(remarks.stream(), Stream.of(remark)).toList(),
                 refusal);
     }
 
     static Draft unknown(List<SampleColumn> samples, InputException refusal) {
         return new Draft(
-                samples.stream().map(sample -> Placement.at(sample, Double.NaN)).toList(), "", List.of(), refusal);
+                samples.stream().map(sample -> Placement.at(sample, Double.NaN)).toList(),
+                "",
+                null,
+                List.of(),
+                refusal);
     }
 }

@@ -6,6 +6,7 @@ import java.util.SortedMap;
 import java.util.function.Consumer;
 import org.kmrank.data.Experiment;
 import org.kmrank.data.InputException;
+import org.kmrank.data.Origin;
 import org.kmrank.data.Remark;
 import org.kmrank.data.Tasks;
 import org.kmrank.engine.Workers;
@@ -89,7 +90,8 @@ public final class ExperimentReader {
         remarks.addAll(design.remarks());
         remarks.addAll(genes.notes());
         remarks.addAll(ids.notes());
-        return new Experiment(prepared.series(), remarks, prepared.isOnOneScale(), genes.names(ids.ids()));
+        Origin origin = new Origin(rows.name(), columns.samples().size() - used.size(), Unit.symbol(draft.unit()));
+        return new Experiment(prepared.series(), remarks, prepared.isOnOneScale(), genes.names(ids.ids()), origin);
     }
 
     private static Draft draft(Rows rows, Header header, Columns columns, InputSettings settings) {

@@ -34,6 +34,7 @@ record HeaderDesign(Rows rows, Header header, List<SampleColumn> samples) {
             return new Draft(
                     splitByLetters(described.placements()),
                     described.source(),
+                    described.unit(),
                     described.remarks(),
                     described.refusal());
         }
@@ -72,7 +73,7 @@ record HeaderDesign(Rows rows, Header header, List<SampleColumn> samples) {
         List<Placement> timed = IntStream.range(0, times.length)
                 .mapToObj(i -> Placement.at(samples.get(i), times[i]))
                 .toList();
-        return new Draft(splitByLetters(splitByHeaders(timed)), "--times", List.of(), null);
+        return new Draft(splitByLetters(splitByHeaders(timed)), "--times", null, List.of(), null);
     }
 
     private void checkNoRowIsIgnored() {
@@ -131,7 +132,7 @@ record HeaderDesign(Rows rows, Header header, List<SampleColumn> samples) {
                                 Remark.warning(
                                         Words.list(alike) + " were kept apart as series. If they "
                                                 + "are replicates or subjects, say so in a sheet for --samples, which check --write-sheet starts.")));
-        return new Draft(placements, source + Unit.phrase(read.unit()), remarks, null);
+        return new Draft(placements, source + Unit.phrase(read.unit()), read.unit(), remarks, null);
     }
 
     /** WT1 to WT6 and KO1 to KO6, given the same times, are two series though their numbers are no times. */

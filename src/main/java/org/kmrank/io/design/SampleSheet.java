@@ -140,7 +140,7 @@ final class SampleSheet {
                 + sheet.quoted(times.columns().subList(0, 1))
                 + Unit.phrase(times.unit())
                 + (series.columns().isEmpty() ? "" : ", and series from " + sheet.quoted(series.columns()));
-        return new Draft(settled, source, remarks, times.refusal());
+        return new Draft(settled, source, times.unitOrThatOfLabel(sheet), remarks, times.refusal());
     }
 
     /** A sample may have a row for each of its sequencing runs or series, but they must say the same about it. */

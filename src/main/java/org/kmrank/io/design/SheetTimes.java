@@ -1,9 +1,11 @@
 package org.kmrank.io.design;
 
+import java.util.Arrays;
 import java.util.Comparator;
 import java.util.List;
 import java.util.Locale;
 import java.util.Map;
+import java.util.Objects;
 import java.util.TreeMap;
 import java.util.stream.Collectors;
 import java.util.stream.IntStream;
@@ -76,6 +78,21 @@ record SheetTimes(
             }
         }
         return new SheetTimes(Stream.concat(Stream.of(column), units.stream()).toList(), times, read.unit(), refusal);
+    }
+
+    /** A label such as "time (h)" names the unit of plain numbers. */
+    @Nullable
+    Unit unitOrThatOfLabel(SheetCells sheet) {
+        return unit != null
+                ? unit
+                : Arrays.stream(sheet.labels()
+                                .get(columns.getFirst())
+                                .toLowerCase(Locale.ROOT)
+                                .split("\\P{L}+|(?<=time)"))
+                        .map(Unit::spelled)
+                        .filter(Objects::nonNull)
+                        .findFirst()
+                        .orElse(null);
     }
 
     private static int column(SheetCells sheet, @Nullable String asked, int nameColumn) {

@@ -39,6 +39,17 @@ enum Unit {
         return amount.multiply(length).divide(target.length, MathContext.DECIMAL128);
     }
 
+    /** What follows a time on a plot; empty for no unit. */
+    static String symbol(@Nullable Unit unit) {
+        return switch (unit) {
+            case null -> "";
+            case SECONDS -> "s";
+            case MINUTES -> "min";
+            case HOURS -> "h";
+            default -> unit.name().toLowerCase(Locale.ROOT);
+        };
+    }
+
     /** What follows the source of the times in a summary. */
     static String phrase(@Nullable Unit unit) {
         return unit == null ? "" : ", in " + unit.name().toLowerCase(Locale.ROOT);
