@@ -5,6 +5,7 @@ import org.jspecify.annotations.Nullable;
 import org.kmrank.api.Analyser;
 import org.kmrank.data.Experiment;
 import org.kmrank.data.InputException;
+import org.kmrank.io.ClusterTable;
 import org.kmrank.io.CurveTable;
 import org.kmrank.io.QualityTable;
 import org.kmrank.io.RankedList;
@@ -66,6 +67,19 @@ final class RankCommand implements Runnable {
             description = "Look only for a rhythm with a period in this range, in the unit of the times.")
     private @Nullable String period;
 
+    @Option(
+            names = "--min-change",
+            paramLabel = "X",
+            defaultValue = "0",
+            description = "Test against a change of X instead of none; on a log2 scale, 1 is twofold.")
+    private double minChange;
+
+    @Option(
+            names = "--clusters",
+            paramLabel = "K",
+            description = "Group the called genes into K clusters, instead of as many as are distinct.")
+    private @Nullable Integer clusters;
+
     @Option(names = "--curves", description = "With -o: also write each gene's fitted curve, as curves.tsv.")
     private boolean writesCurves;
 
@@ -77,6 +91,8 @@ final class RankCommand implements Runnable {
         RankSettings settings = partitions
                 .addTo(fit.addTo(hankel.settings(backends)))
                 .period(period == null ? null : PeriodBand.parse(period))
+                .minChange(minChange)
+                .clusters(clusters)
                 .build();
         Outputs<Ranked> files = files();
         Recorder recorder = new Recorder(kmrank, spec, output);
@@ -103,6 +119,10 @@ final class RankCommand implements Runnable {
                 .add("ranking.tsv", run -> RankingTables.genes(run.ranking).withNames(run.experiment.names()))
                 .add("ranking.rnk", run -> RankedList.of(run.ranking))
                 .add("signed.rnk", run -> RankedList.signed(run.ranking))
+                .add(
+                        "clusters.tsv",
+                        run -> ClusterTable.of(
+                                run.ranking.clusters(), run.ranking.series().size() > 1))
                 .add("regulators.tsv", run -> RankingTables.regulators(run.ranking))
                 .add("trajectories.tsv", run -> RankingTables.trajectories(run.ranking))
                 .add("quality.tsv", run -> QualityTable.of(run.ranking.quality()))

@@ -1,5 +1,9 @@
 package org.kmrank.curves;
 
+import java.util.Arrays;
+import org.ejml.dense.row.CommonOps_DDRM;
+import org.kmrank.stats.Median;
+
 /** Fitted curves as departures from a baseline: a gene's own course from its first time, a difference from 0. */
 public final class Departures {
     private final GeneCurves curves;
@@ -7,21 +11,26 @@ public final class Departures {
     private final boolean isFromFirst;
     private final Sinusoids sinusoids;
 
-    private Departures(GeneCurves curves, double[] times, boolean isFromFirst) {
+    private Departures(GeneCurves curves, double[] times, boolean isFromFirst, Sinusoids sinusoids) {
         this.curves = curves;
         this.times = times;
         this.isFromFirst = isFromFirst;
-        sinusoids = new Sinusoids(times);
+        this.sinusoids = sinusoids;
     }
 
     /** Takes the time of each point. */
     public static Departures fromFirst(GeneCurves curves, double[] times) {
-        return new Departures(curves, times, true);
+        return new Departures(curves, times, true, new Sinusoids(times));
     }
 
     /** Takes curves that are differences between two series, and the time of each point. */
     public static Departures fromZero(GeneCurves differences, double[] times) {
-        return new Departures(differences, times, false);
+        return new Departures(differences, times, false, new Sinusoids(times));
+    }
+
+    /** The same for each time by itself: noisier, but not drawn towards 0 or towards a smooth shape. */
+    Departures unsmoothed() {
+        return new Departures(curves.unsmoothed(), times, isFromFirst, sinusoids);
     }
 
     public double[] times() {
@@ -46,6 +55,42 @@ public final class Departures {
 
     public double se(int gene, int t) {
         return isFromFirst ? curves.seOfChange(gene, t) : curves.se(gene, t);
+    }
+
+    double freedom(int gene) {
+        return curves.freedom(gene);
+    }
+
+    /** The first point that can depart. */
+    int firstFree() {
+        return isFromFirst ? 1 : 0;
+    }
+
+    /** The curve for comparing shapes. A gene's own is taken about its mean, as its first time is no surer than another. */
+    public double[] outline(int gene) {
+        double[] outline = CommonOps_DDRM.extractRow(curves.outlines().means(), gene, null).data;
+        return isFromFirst ? Sinusoids.centred(outline) : outline;
+    }
+
+    /** Summed over its points, by their median, so that a time without a value does not decide it. */
+    public double varianceOfOutline(int gene) {
+        return (times.length - firstFree())
+                * Median.of(CommonOps_DDRM.extractRow(curves.outlines().variances(), gene, null).data);
+    }
+
+    /** When a course of such departures first gets half as far as it ever does; for a rhythm, its first peak. */
+    public double timing(double[] course) {
+        double peak = sinusoids.firstPeak(course, Double.POSITIVE_INFINITY);
+        if (!Double.isNaN(peak)) {
+            return peak;
+        }
+        double[] sizes = Arrays.stream(course).map(Math::abs).toArray();
+        double half = Arrays.stream(sizes).max().orElseThrow() / 2;
+        int t = 0;
+        while (sizes[t] < half) {
+            t++;
+        }
+        return t == 0 ? times[0] : times[t] - (times[t] - times[t - 1]) * (sizes[t] - half) / (sizes[t] - sizes[t - 1]);
     }
 
     /**

@@ -36,7 +36,7 @@ public record Effect(
         int turns = turns(course, range / 3);
         double firstPeak = turns < 2 ? Double.NaN : departures.sinusoids().firstPeak(course, (turns + 3) / 2.0);
         Response shape =
-                Double.isNaN(firstPeak) ? shape(course, change, course[high + low - furthest]) : Response.RHYTHMIC;
+                Double.isNaN(firstPeak) ? shape(course, change, se, course[high + low - furthest]) : Response.RHYTHMIC;
         double peakTime =
                 switch (shape) {
                     case RHYTHMIC -> firstPeak;
@@ -46,9 +46,10 @@ public record Effect(
         return new Effect(change, se, times[furthest], shape, range / 2, peakTime);
     }
 
-    /** A move counts if it is over half of the largest. */
-    private static Response shape(double[] course, double change, double otherExtreme) {
-        if (otherExtreme / change < -0.5 || turns(course, Math.abs(change) / 2) > 1) {
+    /** A further move counts if it is over half of the largest, by more than the error of that. */
+    private static Response shape(double[] course, double change, double se, double otherExtreme) {
+        double move = Math.abs(change) / 2 + se;
+        if (-otherExtreme * Math.signum(change) > move || turns(course, move) > 1) {
             return Response.COMPLEX;
         }
         if (course[course.length - 1] / change < 0.5) {

@@ -71,7 +71,7 @@ final class Sinusoids {
         return cycles >= FEWEST_CYCLES && 1 - left >= LEAST_SHARE ? start + phase * span / cycles : Double.NaN;
     }
 
-    private static double[] centred(double[] x) {
+    static double[] centred(double[] x) {
         double sum = 0;
         for (double value : x) {
             sum += value;

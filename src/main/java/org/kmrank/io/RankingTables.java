@@ -25,6 +25,7 @@ public final class RankingTables {
                 .text("gene", row -> gene.apply(row).gene());
         addScores(table, "", gene);
         addEffects(table, "", row -> ranking.effect(order[row]));
+        ClusterTable.addNumbers(table, ranking.clusters(), order);
         if (ranking.series().size() == 1) {
             addModes(table, "", ranking.series().getFirst(), order);
             return table;

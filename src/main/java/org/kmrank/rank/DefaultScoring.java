@@ -100,6 +100,9 @@ final class DefaultScoring implements Scoring {
         TimeCourses clean = flips.isEmpty() ? courses : new TimeCourses(genes, flips, workers);
         try (GeneScorer scorer = backend.load(genes.table(genes.winsorised()))) {
             GeneCurves curves = new GeneCurves(genes, scorer, clean.model());
+            if (wantsCurves && !flips.isEmpty()) {
+                curves = curves.outlinedBy(new GeneCurves(genes, scorer, courses.model()));
+            }
             double[] score = rhythms == null ? scores(scorer, clean.geometry, curves, fits) : scores(scorer, rhythms);
             return new Scores(score, p, curves, genes::restsOn, genes.sampleWeights(), artefacts, remarks);
         }

@@ -1,6 +1,8 @@
 package org.kmrank.rank;
 
 import org.jspecify.annotations.Nullable;
+import org.kmrank.cluster.Clusters;
+import org.kmrank.curves.MinChange;
 import org.kmrank.data.InputException;
 import org.kmrank.data.Sampling;
 import org.kmrank.data.TimeGrid;
@@ -18,6 +20,8 @@ import org.kmrank.model.Method;
  * @param partitionings how many times the genes are split at random
  * @param restarts the fits of each partition, from different starting values
  * @param period the one rhythm to look for, or null for any regulation
+ * @param minChange p is for a change larger than this, in the unit of the values
+ * @param clusters their number, or null to choose it
  */
 public record RankSettings(
         Method method,
@@ -28,6 +32,8 @@ public record RankSettings(
         int restarts,
         FitSettings fit,
         @Nullable PeriodBand period,
+        double minChange,
+        @Nullable Integer clusters,
         long seed) {
     public static final int MAX_DIMENSION = 200;
 
@@ -48,8 +54,14 @@ public record RankSettings(
         if (!(fit.tolerance() >= 0 && fit.tolerance() < 1)) {
             throw new InputException("--tolerance must be at least 0 and below 1, not " + fit.tolerance() + ".");
         }
+        MinChange.check(minChange);
+        Clusters.check(clusters);
         if (period != null && method == Method.PAPER) {
             throw new InputException("--period belongs to the default method; the paper's has no use for it.");
+        }
+        if ((minChange > 0 || clusters != null) && method == Method.PAPER) {
+            throw new InputException("%s belongs to the default method; the paper's has no p, and calls no genes."
+                    .formatted(minChange > 0 ? "--min-change" : "--clusters"));
         }
     }
 
@@ -116,6 +128,8 @@ public record RankSettings(
         private int maxIterations = FitSettings.DEFAULT.maxIterations();
         private Innovation innovation = Innovation.WOODBURY;
         private @Nullable PeriodBand period;
+        private double minChange;
+        private @Nullable Integer clusters;
         private long seed = Seeds.DEFAULT;
 
         private Builder() {}
@@ -180,6 +194,18 @@ public record RankSettings(
             return this;
         }
 
+        /** Tests against a change of this size instead of none. On a log2 scale, 1 is twofold. */
+        public Builder minChange(double minChange) {
+            this.minChange = minChange;
+            return this;
+        }
+
+        /** The number of clusters; null chooses it from the data. */
+        public Builder clusters(@Nullable Integer clusters) {
+            this.clusters = clusters;
+            return this;
+        }
+
         /** The seed of all that is random. */
         public Builder seed(long seed) {
             this.seed = seed;
@@ -188,7 +214,18 @@ public record RankSettings(
 
         public RankSettings build() {
             FitSettings fit = new FitSettings(tolerance, maxIterations, innovation, false);
-            return new RankSettings(method, dimension, lag, partitionSize, partitionings, restarts, fit, period, seed);
+            return new RankSettings(
+                    method,
+                    dimension,
+                    lag,
+                    partitionSize,
+                    partitionings,
+                    restarts,
+                    fit,
+                    period,
+                    minChange,
+                    clusters,
+                    seed);
         }
     }
 }

@@ -4,7 +4,7 @@ import java.util.List;
 import java.util.stream.Stream;
 import org.kmrank.curves.Departures;
 import org.kmrank.curves.Effect;
-import org.kmrank.curves.GeneCurves;
+import org.kmrank.curves.MinChange;
 import org.kmrank.data.Experiment;
 import org.kmrank.data.GeneScales;
 import org.kmrank.data.GeneStatus;
@@ -44,7 +44,7 @@ public final class Ranker {
                 .toList();
         Quality quality = Quality.of(
                 experiment, rankings.stream().map(SeriesRanking::weights).toList());
-        return Ranking.of(settings, backend.description(), rankings, quality);
+        return Ranking.of(settings, backend.description(), rankings, quality, workers);
     }
 
     private SeriesRanking rank(Series series, RankSettings settings) {
@@ -63,10 +63,11 @@ public final class Ranker {
         GeneScales scales = GeneScales.of(series.course());
         GeneMode.Matcher matcher = new GeneMode.Matcher(regulators, cleaned.sampling());
         GeneScore[] genes = new GeneScore[ids.size()];
-        GeneCurves curves = scores.curves();
-        Departures departures = curves == null
-                ? null
-                : Departures.fromFirst(curves, cleaned.sampling().times());
+        FittedCurves curves = new FittedCurves(series, scores.curves());
+        Departures departures = curves.departures();
+        double[] p =
+                departures == null ? scores.p() : MinChange.p(scores.p(), departures, settings.minChange(), workers);
+        double[] qOfChange = settings.minChange() == 0 ? q : FalseDiscovery.q(p);
         Effect[] effects = new Effect[ids.size()];
         GeneMode[] modes = new GeneMode[ids.size()];
         String[] restsOn = new String[ids.size()];
@@ -79,8 +80,8 @@ public final class Ranker {
                             scores.score()[i],
                             fits.regulation()[i],
                             scales.variance(row),
-                            scores.p()[i],
-                            q[i],
+                            p[i],
+                            qOfChange[i],
                             GeneStatus.OK)
                     : GeneScore.setAside(ids.get(row), i < 0 ? series.statuses().get(row) : GeneStatus.FIT_FAILED);
             effects[row] = isScored && departures != null
@@ -96,7 +97,7 @@ public final class Ranker {
                 List.of(modes),
                 List.of(restsOn),
                 scores.weights(),
-                new FittedCurves(series, curves),
+                curves,
                 regulators,
                 fits.spectra(),
                 fits.records(),

@@ -3,9 +3,12 @@ package org.kmrank.rank;
 import java.util.Arrays;
 import java.util.List;
 import java.util.stream.Stream;
+import org.kmrank.cluster.Clusters;
 import org.kmrank.curves.Effect;
 import org.kmrank.data.Remark;
+import org.kmrank.data.Tasks;
 import org.kmrank.quality.Quality;
+import org.kmrank.stats.FalseDiscovery;
 import org.kmrank.stats.Ranks;
 
 /**
@@ -14,6 +17,7 @@ import org.kmrank.stats.Ranks;
  * @param backend what computed it
  * @param genes in the input's order; for several series, their combination
  * @param order the rows of the input, best first, with the genes that were set aside last
+ * @param clusters of the genes with q below 0.05
  */
 public record Ranking(
         RankSettings settings,
@@ -21,10 +25,17 @@ public record Ranking(
         List<SeriesRanking> series,
         List<GeneScore> genes,
         int[] order,
+        Clusters clusters,
         Quality quality) {
-    static Ranking of(RankSettings settings, String backend, List<SeriesRanking> series, Quality quality) {
+    static Ranking of(RankSettings settings, String backend, List<SeriesRanking> series, Quality quality, Tasks tasks) {
         List<GeneScore> genes = series.size() == 1 ? series.getFirst().genes() : SeriesCombination.of(series);
-        return new Ranking(settings, backend, series, genes, Ranks.descending(scores(genes)), quality);
+        Clusters clusters = Clusters.of(
+                series.stream().flatMap(one -> one.curves().panel()).toList(),
+                genes.size(),
+                row -> genes.get(row).q() < FalseDiscovery.CALLED,
+                settings.clusters(),
+                tasks);
+        return new Ranking(settings, backend, series, genes, Ranks.descending(scores(genes)), clusters, quality);
     }
 
     /** All genes, best first. */
@@ -62,7 +73,11 @@ public record Ranking(
         Remark combined = Remark.info(
                 "The combined ranking is of genes that are regulated in any series. For those that"
                         + " respond differently, use compare: a gene called in one series and not in another need not differ.");
-        return Stream.of(own, quality.remarks().stream(), Stream.of(combined).filter(_ -> series.size() > 1))
+        return Stream.of(
+                        own,
+                        clusters.remarks().stream(),
+                        quality.remarks().stream(),
+                        Stream.of(combined).filter(_ -> series.size() > 1))
                 .flatMap(remarks -> remarks)
                 .toList();
     }

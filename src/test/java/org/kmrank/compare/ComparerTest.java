@@ -21,11 +21,16 @@ import java.util.stream.Stream;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.EnumSource;
+import org.kmrank.cluster.Clusters;
+import org.kmrank.cluster.Panel;
+import org.kmrank.curves.Departures;
+import org.kmrank.curves.MinChange;
 import org.kmrank.data.Experiment;
 import org.kmrank.data.GeneStatus;
 import org.kmrank.data.InputException;
 import org.kmrank.data.Sample;
 import org.kmrank.data.Series;
+import org.kmrank.data.Tasks;
 import org.kmrank.data.TimeCourse;
 import org.kmrank.engine.Monitor;
 import org.kmrank.score.MadeUp;
@@ -84,6 +89,44 @@ class ComparerTest {
                 ? 0
                 : 2 * normal(gene, sample.subject())
                         + 0.4 * (sample.time() - 2) * normal(sample.subject(), sample.series(), gene);
+    }
+
+    @ParameterizedTest
+    @EnumSource(
+            names = {
+                "UNEQUAL_REPLICATES",
+                "ONE_BASELINE",
+                "SAME_SUBJECTS",
+                "OWN_SUBJECTS",
+                "OTHER_TIMES",
+                "NO_REPLICATES"
+            })
+    void differencesAreTestedAgainstAThresholdAndClustered(Layout layout) {
+        // Half the genes differ by the threshold, from the second time on. A quarter differ by thrice that, up or down.
+        Signal signal = (gene, sample) -> SHARED.at(gene, sample)
+                + own(gene, sample)
+                + (sample.series().equals("b") && sample.time() > 0
+                        ? gene < 200 ? 4 : gene < 250 ? 12 : gene < 300 ? -12 : 0
+                        : 0);
+        Contrast contrast =
+                compare(experiment(GENES, 1, signal, layout.series)).contrasts().getFirst();
+        Departures departures = Departures.fromZero(contrast.curves(), contrast.times());
+
+        double[] p = MinChange.p(column(contrast.genes(), GeneDifference::p), departures, 4, Tasks.IN_TURN);
+        int[] numbers = Clusters.of(
+                        List.of(new Panel("b", departures, contrast.places())),
+                        GENES,
+                        row -> row >= 200 && row < 300,
+                        null,
+                        Tasks.IN_TURN)
+                .numbers();
+
+        assertThat(shareBelow5Percent(Arrays.copyOf(p, 200))).isLessThan(0.06);
+        // Subjects of one series each leave a difference an error of about 2.
+        assertThat(shareBelow5Percent(Arrays.copyOfRange(p, 200, 300)))
+                .isGreaterThan(layout == Layout.OWN_SUBJECTS ? 0.6 : 0.95);
+        assertThat(Arrays.copyOfRange(numbers, 200, 250)).containsOnly(numbers[200]);
+        assertThat(Arrays.copyOfRange(numbers, 250, 300)).containsOnly(3 - numbers[200]);
     }
 
     @ParameterizedTest
