@@ -21,7 +21,7 @@ class ArchitectureTest {
             engine.cpu.simd engine.cpu.em engine.cpu.score engine.cpu.pairs engine.cpu
             engine.cuda.runtime engine.cuda.em engine.cuda.pairs engine.cuda
             io.table io.design
-            fit score quality curves regulators cluster rank compare connect simulate bench
+            fit score quality curves rhythm regulators cluster rank compare connect simulate bench
             io io.results report api cli""".split("\\s+"));
 
     /** Programs know these by their package, which holds the table writers too. They lie before the reader. */

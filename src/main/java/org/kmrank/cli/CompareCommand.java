@@ -10,6 +10,7 @@ import org.kmrank.io.ComparisonTables;
 import org.kmrank.io.QualityTable;
 import org.kmrank.io.RankedList;
 import org.kmrank.io.results.RunJson;
+import org.kmrank.rank.PeriodBand;
 import org.kmrank.report.ComparisonReport;
 import picocli.CommandLine.Command;
 import picocli.CommandLine.Mixin;
@@ -43,6 +44,12 @@ final class CompareCommand implements Runnable {
                     "The series that the others are set against (default: one named like a control, else the first).")
     private @Nullable String reference;
 
+    @Option(
+            names = "--period",
+            paramLabel = "LOW..HIGH",
+            description = "Also compare the rhythms with a period in this range, or of this one period.")
+    private @Nullable String period;
+
     @Mixin
     private BackendOptions backends;
 
@@ -55,6 +62,7 @@ final class CompareCommand implements Runnable {
     public void run() {
         CompareSettings settings = CompareSettings.builder()
                 .reference(reference)
+                .period(period == null ? null : PeriodBand.parse(period))
                 .seed(backends.seed())
                 .build();
         Outputs<Compared> files = files();

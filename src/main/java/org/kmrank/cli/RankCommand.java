@@ -64,7 +64,8 @@ final class RankCommand implements Runnable {
     @Option(
             names = "--period",
             paramLabel = "LOW..HIGH",
-            description = "Look only for a rhythm with a period in this range, in the unit of the times.")
+            description =
+                    "Look only for a rhythm with a period in this range, or of this one period, in the unit of the times.")
     private @Nullable String period;
 
     @Option(

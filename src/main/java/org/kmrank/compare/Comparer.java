@@ -4,6 +4,7 @@ import java.util.ArrayList;
 import java.util.List;
 import java.util.Set;
 import java.util.stream.IntStream;
+import org.jspecify.annotations.Nullable;
 import org.kmrank.curves.Departures;
 import org.kmrank.curves.Effect;
 import org.kmrank.curves.GeneCurves;
@@ -15,6 +16,9 @@ import org.kmrank.engine.Backend;
 import org.kmrank.engine.Monitor;
 import org.kmrank.engine.Workers;
 import org.kmrank.quality.Quality;
+import org.kmrank.rank.PeriodBand;
+import org.kmrank.rhythm.RhythmChange;
+import org.kmrank.rhythm.RhythmComparison;
 import org.kmrank.score.Design;
 import org.kmrank.score.Measurements;
 import org.kmrank.score.SampleWeights;
@@ -29,11 +33,15 @@ public record Comparer(Backend backend, Workers workers, Monitor monitor) {
     private static final String PHASE = "comparing";
 
     /** What some series give, with the curves of one of them against the reference. */
-    private record Part(Contrast contrast, SampleWeights weights, List<Remark> remarks) {}
+    private record Part(Contrast contrast, SampleWeights weights, List<Remark> remarks, List<Remark> ofRhythms) {}
 
     /** Refuses, before any work, what can't be compared. */
     public static void check(Experiment experiment, CompareSettings settings) {
         Reference.among(names(experiment.series()), settings.reference());
+        PeriodBand band = settings.period();
+        if (band != null) {
+            experiment.series().forEach(series -> band.check(series.course().sampling()));
+        }
     }
 
     /** Roughly the floating-point operations of a comparison, for choosing a back end. */
@@ -45,6 +53,7 @@ public record Comparer(Backend backend, Workers workers, Monitor monitor) {
     }
 
     public Comparison compare(Experiment experiment, CompareSettings settings) {
+        check(experiment, settings);
         List<Series> all = experiment.series();
         String reference = Reference.among(names(all), settings.reference());
         List<String> others =
@@ -57,9 +66,10 @@ public record Comparer(Backend backend, Workers workers, Monitor monitor) {
             List<Series> two = all.stream()
                     .filter(series -> List.of(reference, other).contains(series.name()))
                     .toList();
-            pairs.add(compare(experiment, two, reference, other));
+            pairs.add(compare(experiment, two, reference, other, settings.period()));
         }
-        Part whole = others.size() == 1 ? pairs.getFirst() : compare(experiment, all, reference, others.getFirst());
+        Part whole =
+                others.size() == 1 ? pairs.getFirst() : compare(experiment, all, reference, others.getFirst(), null);
         monitor.report(PHASE, steps, steps);
 
         List<Contrast> contrasts = pairs.stream().map(Part::contrast).toList();
@@ -74,6 +84,7 @@ public record Comparer(Backend backend, Workers workers, Monitor monitor) {
                     .filter(remark -> remark.level() == Remark.Level.WARNING && !whole.remarks.contains(remark))
                     .forEach(remark -> remarks.add(remark.about(pair.contrast.series())));
         }
+        pairs.stream().flatMap(pair -> pair.ofRhythms.stream()).distinct().forEach(remarks::add);
         Quality quality = Quality.of(experiment, List.of(whole.weights));
         remarks.addAll(quality.remarks());
         int[] order = Ranks.descending(
@@ -82,7 +93,8 @@ public record Comparer(Backend backend, Workers workers, Monitor monitor) {
                 settings, backend.description(), reference, contrasts, genes, order, quality, List.copyOf(remarks));
     }
 
-    private Part compare(Experiment experiment, List<Series> chosen, String reference, String other) {
+    private Part compare(
+            Experiment experiment, List<Series> chosen, String reference, String other, @Nullable PeriodBand band) {
         Series joined = seenInTwo(experiment.joined(chosen), chosen);
         Measurements genes = new Measurements(joined.usable(), joined.transform(), backend, workers);
         Differences differences = new Differences(genes, names(chosen), reference, other, backend, workers);
@@ -117,10 +129,17 @@ public record Comparer(Backend backend, Workers workers, Monitor monitor) {
                             effect.changeTime());
                 })
                 .toList();
+        RhythmComparison rhythms = band == null
+                ? new RhythmComparison(List.of(), List.of())
+                : differences.rhythms(reference, other, band.frequencies());
+        List<RhythmChange> changes = IntStream.of(band == null ? new int[0] : places)
+                .mapToObj(i -> i < 0 ? RhythmChange.UNKNOWN : rhythms.genes().get(i))
+                .toList();
         return new Part(
-                new Contrast(other, differences.times(), rows, curves, places),
+                new Contrast(other, differences.times(), rows, changes, curves, places),
                 genes.sampleWeights(),
-                Design.join(genes.remarks(), differences.remarks()));
+                Design.join(genes.remarks(), differences.remarks()),
+                rhythms.remarks());
     }
 
     /** Sets aside the genes of which fewer than two series have values enough. One may well be silent or constant. */

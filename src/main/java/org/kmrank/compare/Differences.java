@@ -10,6 +10,9 @@ import org.kmrank.data.Remark;
 import org.kmrank.engine.Backend;
 import org.kmrank.engine.GeneScorer;
 import org.kmrank.engine.Workers;
+import org.kmrank.rhythm.Frequencies;
+import org.kmrank.rhythm.RhythmComparison;
+import org.kmrank.rhythm.RhythmQuestion;
 import org.kmrank.score.Design;
 import org.kmrank.score.Geometry;
 import org.kmrank.score.Geometry.Kernels;
@@ -101,8 +104,23 @@ final class Differences {
         if (shared.haveBaseline() || !showsOffsets) {
             return p;
         }
-        Geometry ofShapes = new Geometry(genes, withSharedCourse(units.forShapes()), workers);
+        Geometry ofShapes = geometryOfShapes();
         return new Significance(backend, workers).p(genes, ofShapes, ofShapes.kernels(shapes));
+    }
+
+    private Geometry geometryOfShapes() {
+        return new Geometry(genes, withSharedCourse(units.forShapes()), workers);
+    }
+
+    /** The difference of two rhythms of a band is one itself. */
+    RhythmComparison rhythms(String reference, String other, Frequencies band) {
+        RhythmQuestion difference = new RhythmQuestion(
+                genes,
+                geometryOfShapes(),
+                genes.design().sampling(),
+                K -> shared.departures(K).covariance(),
+                band);
+        return RhythmComparison.of(genes, reference, other, difference, band, new Significance(backend, workers));
     }
 
     GeneCurves curves() {

@@ -5,7 +5,7 @@ package org.kmrank.curves;
  * mean, which has already given up what chance added to it, so its largest departure needs no correction for being picked.
  *
  * @param change the largest departure from the baseline, with its sign
- * @param amplitude half the curve's range
+ * @param amplitude half the curve's range or, where a period was asked for, that of the gene's rhythm
  * @param peakTime when the curve is highest, and for a rhythm its first peak; NaN if it is flat or goes down
  */
 public record Effect(
@@ -78,5 +78,9 @@ public record Effect(
             }
         }
         return Math.max(0, legs - 1);
+    }
+
+    public Effect withAmplitude(double other) {
+        return new Effect(change, changeSe, changeTime, shape, other, peakTime);
     }
 }

@@ -6,6 +6,7 @@ import org.kmrank.compare.Comparison;
 import org.kmrank.compare.Contrast;
 import org.kmrank.compare.GeneDifference;
 import org.kmrank.data.GeneStatus;
+import org.kmrank.rhythm.RhythmChange;
 
 /** The tables of a comparison. With more than two series, each has its own columns against the reference. */
 public final class ComparisonTables {
@@ -21,7 +22,20 @@ public final class ComparisonTables {
         for (Contrast contrast : comparison.contrasts().size() > 1 ? comparison.contrasts() : List.<Contrast>of()) {
             addFigures(table, "_" + contrast.series(), row -> contrast.genes().get(order[row]));
         }
+        for (Contrast contrast : comparison.contrasts()) {
+            if (!contrast.rhythms().isEmpty()) {
+                String suffix = comparison.contrasts().size() > 1 ? "_" + contrast.series() : "";
+                addRhythms(table, suffix, row -> contrast.rhythms().get(order[row]));
+            }
+        }
         return table;
+    }
+
+    private static void addRhythms(Table table, String suffix, IntFunction<RhythmChange> change) {
+        table.textOrNa("rhythm" + suffix, row -> change.apply(row).kind().label())
+                .number("q_rhythm" + suffix, row -> change.apply(row).q())
+                .number("amplitude_ratio" + suffix, row -> change.apply(row).amplitudeRatio())
+                .number("phase_shift" + suffix, row -> change.apply(row).phaseShift());
     }
 
     private static void addFigures(Table table, String suffix, IntFunction<GeneDifference> gene) {

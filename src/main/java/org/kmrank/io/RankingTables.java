@@ -11,6 +11,7 @@ import org.kmrank.rank.HankelSpectrum;
 import org.kmrank.rank.Ranking;
 import org.kmrank.rank.Regulator;
 import org.kmrank.rank.SeriesRanking;
+import org.kmrank.rhythm.Rhythm;
 import org.kmrank.stats.Ranks;
 
 /** The tables of a ranking. With several series, each has its own columns or is named in each row. */
@@ -28,6 +29,7 @@ public final class RankingTables {
         ClusterTable.addNumbers(table, ranking.clusters(), order);
         if (ranking.series().size() == 1) {
             addModes(table, "", ranking.series().getFirst(), order);
+            addRhythms(table, "", ranking, ranking.series().getFirst(), order);
             return table;
         }
         table.textOrNa(
@@ -46,6 +48,7 @@ public final class RankingTables {
             addScores(table, suffix, row -> series.genes().get(order[row]));
             addEffects(table, suffix, row -> series.effects().get(order[row]));
             addModes(table, suffix, series, order);
+            addRhythms(table, suffix, ranking, series, order);
         }
         return table;
     }
@@ -78,6 +81,16 @@ public final class RankingTables {
                 .textOrNa("rests_on" + suffix, row -> series.restsOn().get(order[row]));
     }
 
+    private static void addRhythms(Table table, String suffix, Ranking ranking, SeriesRanking series, int[] order) {
+        if (ranking.settings().period() != null) {
+            IntFunction<Rhythm> rhythm = row -> series.rhythms().get(order[row]);
+            table.number("period" + suffix, row -> rhythm.apply(row).period())
+                    .number("phase" + suffix, row -> rhythm.apply(row).phase())
+                    .number("phase_se" + suffix, row -> rhythm.apply(row).phaseSe())
+                    .number("amplitude_se" + suffix, row -> rhythm.apply(row).amplitudeSe());
+        }
+    }
+
     private record Mode(SeriesRanking series, int number, Regulator regulator) {}
 
     private static List<Mode> modes(Ranking ranking) {
@@ -96,7 +109,9 @@ public final class RankingTables {
                 .number("period", row -> regulator.apply(row).period())
                 .number("half_life", row -> regulator.apply(row).halfLife())
                 .number("share", row -> regulator.apply(row).share())
-                .number("support", row -> regulator.apply(row).support());
+                .number("support", row -> regulator.apply(row).support())
+                .number("period_low", row -> regulator.apply(row).periodLow())
+                .number("period_high", row -> regulator.apply(row).periodHigh());
     }
 
     public static Table trajectories(Ranking ranking) {

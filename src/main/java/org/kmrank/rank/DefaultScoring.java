@@ -9,20 +9,20 @@ import org.kmrank.data.Remark;
 import org.kmrank.data.Series;
 import org.kmrank.data.TimeCourse;
 import org.kmrank.engine.Backend;
-import org.kmrank.engine.CourseModel;
 import org.kmrank.engine.GeneScorer;
 import org.kmrank.engine.GeneScorer.Evidence;
-import org.kmrank.engine.GeneSet;
 import org.kmrank.engine.Workers;
 import org.kmrank.fit.Artefacts;
 import org.kmrank.fit.FitTimes;
 import org.kmrank.fit.FittedSignal;
 import org.kmrank.fit.Split;
+import org.kmrank.rhythm.Cosinor;
+import org.kmrank.rhythm.Rhythm;
+import org.kmrank.rhythm.RhythmQuestion;
 import org.kmrank.score.BlockLevels;
 import org.kmrank.score.Design;
 import org.kmrank.score.Geometry;
 import org.kmrank.score.Measurements;
-import org.kmrank.score.MixtureWeights;
 import org.kmrank.score.Score;
 import org.kmrank.score.SharedCourses;
 import org.kmrank.score.Significance;
@@ -89,13 +89,8 @@ final class DefaultScoring implements Scoring {
                 Artefacts.of(fits.signals(), fits.records().getFirst().genes());
         List<Remark> remarks = Design.join(genes.remarks(), artefacts.remarks());
         Significance significance = new Significance(backend, workers);
-        PeriodBand band = settings.period();
-        Rhythms rhythms = band == null ? null : new Rhythms(genes, band, workers);
-        double[] p = rhythms == null
-                ? significance.p(genes, courses.geometry, courses.kernels)
-                : significance.p(genes, rhythms.geometry, rhythms.kernels);
 
-        // The artefacts were found in these genes, so the test above may not know of them.
+        // The artefacts were found in these genes, so no test may know of them.
         List<double[]> flips = artefacts.columns(centred.sampling());
         TimeCourses clean = flips.isEmpty() ? courses : new TimeCourses(genes, flips, workers);
         try (GeneScorer scorer = backend.load(genes.table(genes.winsorised()))) {
@@ -103,8 +98,26 @@ final class DefaultScoring implements Scoring {
             if (wantsCurves && !flips.isEmpty()) {
                 curves = curves.outlinedBy(new GeneCurves(genes, scorer, courses.model()));
             }
-            double[] score = rhythms == null ? scores(scorer, clean.geometry, curves, fits) : scores(scorer, rhythms);
-            return new Scores(score, p, curves, genes::restsOn, genes.sampleWeights(), artefacts, remarks);
+            PeriodBand band = settings.period();
+            if (band == null) {
+                double[] p = significance.p(genes, courses.geometry, courses.kernels);
+                double[] score = scores(scorer, clean.geometry, curves, fits);
+                return new Scores(
+                        score, p, curves, List.of(), genes::restsOn, genes.sampleWeights(), artefacts, remarks);
+            }
+            String series = genes.design().groups().getFirst().series();
+            RhythmQuestion question = RhythmQuestion.ofSeries(genes, series, band.frequencies(), workers);
+            Cosinor cosinor = new Cosinor(genes, List.of(series), band.frequencies(), workers);
+            List<Rhythm> rhythms = cosinor.rhythms().getFirst();
+            return new Scores(
+                    question.scores(scorer, rhythms, curves.evidence()),
+                    question.p(significance),
+                    curves,
+                    rhythms,
+                    genes::restsOn,
+                    genes.sampleWeights(),
+                    artefacts,
+                    Design.join(remarks, cosinor.remarks()));
         }
     }
 
@@ -113,14 +126,5 @@ final class DefaultScoring implements Scoring {
         double[] sizes = Distinctness.of(curves, genes, workers);
         Arrays.setAll(sizes, gene -> sizes[gene] * curves.evidence().signal()[gene]);
         return Score.of(genes, curves.evidence(), shared, sizes);
-    }
-
-    private double[] scores(GeneScorer scorer, Rhythms rhythms) {
-        CourseModel model = rhythms.geometry.model(rhythms.kernels, genes.priorFreedom());
-        Evidence rhythmic = scorer.evidence(
-                        List.of(new GeneSet(model, genes.rows())),
-                        MixtureWeights.learn(scorer, model, genes.geneCount()))
-                .getFirst();
-        return Score.of(genes, rhythmic);
     }
 }

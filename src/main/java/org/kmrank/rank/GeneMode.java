@@ -8,7 +8,7 @@ import org.kmrank.rank.Regulator.Kind;
 /**
  * The regulator that explains most of one gene, by least squares on the gene's observed cells.
  *
- * @param mode its number in the list of regulators, from 1; 0 if there is none
+ * @param mode its number in the list of regulators, from 1; 0 if none explains the gene
  * @param amplitude that of the gene's {@link Effect}
  * @param peakTime the same
  */
@@ -17,11 +17,17 @@ public record GeneMode(int mode, double amplitude, double peakTime) {
 
     /** Matches genes to the regulators of one series. Artefacts are no gene's regulator. */
     record Matcher(List<Regulator> regulators, Sampling sampling) {
-        /** Takes a centred gene. */
-        GeneMode match(double[] x, Effect effect) {
+        /** A regulator explains a gene if it accounts for this share of its variance. */
+        private static final double LEAST_SHARE = 0.25;
+
+        /** Takes a centred gene. One that is not called has nothing to explain. */
+        GeneMode match(double[] x, Effect effect, boolean isCalled) {
             int mode = 0;
-            double most = Double.NEGATIVE_INFINITY;
-            for (int r = 0; r < regulators.size(); r++) {
+            double most = 0;
+            for (double value : x) {
+                most += Double.isNaN(value) ? 0 : LEAST_SHARE * value * value;
+            }
+            for (int r = 0; isCalled && r < regulators.size(); r++) {
                 if (regulators.get(r).kind() != Kind.ARTEFACT) {
                     double explained = explained(x, regulators.get(r));
                     mode = explained > most ? r + 1 : mode;

@@ -59,7 +59,14 @@ final class PaperScoring implements Scoring {
         Artefacts none = Artefacts.none(centred.timeCount());
         if (!wantsCurves || centred.timeCount() > Capacity.MOST_TIMES) {
             return new Scores(
-                    fits.regulation(), p, null, _ -> "", SampleWeights.equal(centred.sampling()), none, List.of());
+                    fits.regulation(),
+                    p,
+                    null,
+                    List.of(),
+                    _ -> "",
+                    SampleWeights.equal(centred.sampling()),
+                    none,
+                    List.of());
         }
         Measurements genes = new Measurements(series.usable(), series.transform(), backend, workers);
         TimeCourses courses = new TimeCourses(genes, List.of(), workers);
@@ -69,6 +76,7 @@ final class PaperScoring implements Scoring {
                     fits.regulation(),
                     p,
                     curves,
+                    List.of(),
                     genes::restsOn,
                     genes.sampleWeights().unused(),
                     none,

@@ -5,7 +5,6 @@ import org.kmrank.cluster.Clusters;
 import org.kmrank.curves.MinChange;
 import org.kmrank.data.InputException;
 import org.kmrank.data.Sampling;
-import org.kmrank.data.TimeGrid;
 import org.kmrank.engine.FitSettings;
 import org.kmrank.engine.Innovation;
 import org.kmrank.engine.Seeds;
@@ -87,16 +86,8 @@ public record RankSettings(
         if (lag > longestLag) {
             throw new InputException("--lag can be at most %d with %d times, not %d.".formatted(longestLag, T, lag));
         }
-        double step = TimeGrid.of(sampling).step();
-        double span = sampling.time(T - 1) - sampling.time(0);
-        if (period != null && period.low() > 2 * span) {
-            throw new InputException(
-                    "--period %s is over twice as long as the series, %s; give it in the unit of the times."
-                            .formatted(period, (float) span));
-        }
-        if (period != null && period.high() < 2 * step * (1 - 1e-9)) {
-            throw new InputException("--period %s is shorter than two steps of %s, so these times can't show it."
-                    .formatted(period, (float) step));
+        if (period != null) {
+            period.check(sampling);
         }
     }
 

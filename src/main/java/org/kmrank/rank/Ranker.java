@@ -16,6 +16,7 @@ import org.kmrank.engine.Workers;
 import org.kmrank.fit.BatchFitter;
 import org.kmrank.quality.Quality;
 import org.kmrank.rank.Scoring.Scores;
+import org.kmrank.rhythm.Rhythm;
 import org.kmrank.stats.FalseDiscovery;
 
 /** Ranks genes on a back end. */
@@ -70,6 +71,7 @@ public final class Ranker {
         double[] qOfChange = settings.minChange() == 0 ? q : FalseDiscovery.q(p);
         Effect[] effects = new Effect[ids.size()];
         GeneMode[] modes = new GeneMode[ids.size()];
+        Rhythm[] rhythms = new Rhythm[ids.size()];
         String[] restsOn = new String[ids.size()];
         workers.forEachIndex(ids.size(), row -> {
             int i = places[row];
@@ -87,7 +89,12 @@ public final class Ranker {
             effects[row] = isScored && departures != null
                     ? Effect.of(departures, i, q[i] < FalseDiscovery.CALLED)
                     : Effect.NONE;
-            modes[row] = isScored ? matcher.match(cleaned.row(i), effects[row]) : GeneMode.NONE;
+            boolean hasRhythm = isScored && !scores.rhythms().isEmpty();
+            rhythms[row] = hasRhythm ? scores.rhythms().get(i) : Rhythm.UNKNOWN;
+            effects[row] = hasRhythm ? effects[row].withAmplitude(rhythms[row].amplitude()) : effects[row];
+            modes[row] = isScored
+                    ? matcher.match(cleaned.row(i), effects[row], !(q[i] >= FalseDiscovery.CALLED))
+                    : GeneMode.NONE;
             restsOn[row] = isScored ? scores.restsOn().apply(i) : "";
         });
         return new SeriesRanking(
@@ -95,6 +102,7 @@ public final class Ranker {
                 List.of(genes),
                 List.of(effects),
                 List.of(modes),
+                List.of(rhythms),
                 List.of(restsOn),
                 scores.weights(),
                 curves,

@@ -4,7 +4,7 @@ import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.Comparator;
 import java.util.List;
-import java.util.function.ToDoubleFunction;
+import java.util.function.IntPredicate;
 import java.util.stream.Collectors;
 import java.util.stream.IntStream;
 import java.util.stream.Stream;
@@ -22,6 +22,7 @@ import org.kmrank.fit.FitTimes;
 import org.kmrank.model.Eigenmode;
 import org.kmrank.model.Fit;
 import org.kmrank.rank.Regulator.Kind;
+import org.kmrank.rhythm.Recurrence.Period;
 import org.kmrank.stats.Eigensystem;
 import org.kmrank.stats.FalseDiscovery;
 import org.kmrank.stats.Median;
@@ -40,13 +41,13 @@ final class Regulators {
 
     /** Two fits found the same mode if this much of its course is common to both. */
     private static final double SAME_MODE = 0.7;
-    /** A mode oscillates if the series spans this much of its period, and this much of it outlasts half a cycle. */
-    private static final double LEAST_CYCLES = 0.6;
-
-    private static final double LEAST_LEFT = 0.05;
+    /** A kind is known if this share of the fits finds the mode and gives it that kind. */
+    private static final double AGREEMENT = 0.75;
+    /** A half-life is known if those fits' lie within this factor of each other. */
+    private static final double SAME_HALF_LIFE = 2;
 
     /** A mode of one fit, with an orthonormal basis of its centred course that starts with its largest part. */
-    private record Found(Eigenmode mode, SimpleMatrix basis, double share) {
+    private record Found(Eigenmode mode, SimpleMatrix basis, double share, ModeKinds.Reading reading) {
         double overlap(Found other) {
             return Math.pow(basis.transpose().mult(other.basis).normF(), 2)
                     / Math.max(basis.getNumCols(), other.basis.getNumCols());
@@ -63,14 +64,16 @@ final class Regulators {
             FitTimes clock,
             RankSettings settings,
             BatchFitter fitter) {
-        long called = Arrays.stream(q)
-                .filter(value -> value < FalseDiscovery.CALLED || Double.isNaN(value))
-                .count();
+        IntPredicate isCalled = gene -> !(q[gene] >= FalseDiscovery.CALLED);
+        long called = IntStream.range(0, q.length).filter(isCalled).count();
         int count = Math.min(cleaned.geneCount(), Math.clamp(called, FEWEST_TOP_GENES, MOST_TOP_GENES));
-        TimeCourse top = clock.retime(cleaned.select(Arrays.stream(Ranks.descending(scores.score()))
+        int[] rows = Arrays.stream(Ranks.descending(scores.score()))
                 .limit(count)
                 .sorted()
-                .toArray()));
+                .toArray();
+        TimeCourse top = clock.retime(cleaned.select(rows));
+        ModeKinds kinds =
+                new ModeKinds(cleaned, Arrays.stream(rows).filter(isCalled).toArray(), clock);
         Integer given = settings.dimension();
         BatchFitter.FitOrder order = new BatchFitter.FitOrder(
                 GeneScales.of(top).standardise(top),
@@ -82,7 +85,7 @@ final class Regulators {
                         "finding regulators",
                         List.of(order),
                         settings.fit(),
-                        (fits, _) -> merge(fits, clock),
+                        (fits, _) -> merge(fits, kinds, clock),
                         Collectors.toList())
                 .getFirst();
         List<Regulator> removed = ofArtefacts(scores.artefacts(), clock);
@@ -94,11 +97,11 @@ final class Regulators {
     }
 
     /** The modes of the most likely fit, largest first, each with the median figures of all fits that found it. */
-    private static List<Regulator> merge(List<Fit> fits, FitTimes clock) {
+    private static List<Regulator> merge(List<Fit> fits, ModeKinds kinds, FitTimes clock) {
         List<List<Found>> found = fits.stream()
                 .filter(Fit::isUsable)
                 .sorted(Comparator.comparingDouble(fit -> -fit.logLikelihood()))
-                .map(Regulators::modesOf)
+                .map(fit -> modesOf(fit, kinds))
                 .filter(modes -> !modes.isEmpty())
                 .toList();
         List<Regulator> merged = new ArrayList<>();
@@ -109,20 +112,14 @@ final class Regulators {
                             .orElseThrow())
                     .filter(match -> mode.overlap(match) > SAME_MODE)
                     .toList();
-            Eigenmode typical = new Eigenmode(
-                    median(matches, match -> match.mode.modulus()),
-                    median(matches, match -> match.mode.angle()),
-                    mode.mode.directions(),
-                    mode.mode.course());
-            merged.add(describe(
-                    new Found(typical, mode.basis, mode.share), (double) matches.size() / found.size(), clock));
+            merged.add(describe(mode, matches, found.size(), clock));
         }
         merged.sort(Comparator.comparingDouble(regulator -> -regulator.share()));
         return merged;
     }
 
     /** Modes are not orthogonal. What two have in common goes to the one that lasts longer. */
-    private static List<Found> modesOf(Fit fit) {
+    private static List<Found> modesOf(Fit fit, ModeKinds kinds) {
         SimpleMatrix G = SimpleMatrix.wrap(fit.model().G());
         SimpleMatrix states = centre(SimpleMatrix.wrap(fit.states()).rows(1, fit.states().numRows));
         SimpleMatrix signal = states.mult(G.transpose().mult(G)).mult(states.transpose());
@@ -140,44 +137,72 @@ final class Regulators {
             SimpleMatrix added = unclaimed.mult(U).svd(true).getU();
             unclaimed = unclaimed.minus(added.mult(added.transpose()));
             double share = added.transpose().mult(signal).mult(added).trace();
-            modes.add(new Found(mode, U.mult(SimpleMatrix.wrap(within.vectors())), Math.max(0, share)));
+            SimpleMatrix basis = U.mult(SimpleMatrix.wrap(within.vectors()));
+            List<double[]> parts = IntStream.range(0, within.rank())
+                    .mapToObj(j -> basis.getColumn(j)
+                            .scale(Math.sqrt(Math.max(0, within.values()[j])))
+                            .getDDRM()
+                            .data)
+                    .toList();
+            modes.add(new Found(mode, basis, Math.max(0, share), kinds.of(mode, parts)));
         }
         double explained = 1 - Arrays.stream(fit.model().R()).average().orElseThrow();
         double total = modes.stream().mapToDouble(Found::share).sum();
         return total > 0
                 ? modes.stream()
-                        .map(mode -> new Found(mode.mode, mode.basis, explained * mode.share / total))
+                        .map(mode -> new Found(mode.mode, mode.basis, explained * mode.share / total, mode.reading))
                         .toList()
                 : List.of();
     }
 
-    private static Regulator describe(Found found, double support, FitTimes clock) {
-        Eigenmode mode = found.mode;
+    /** Takes the same mode in each of the fits that found it, out of so many. */
+    private static Regulator describe(Found found, List<Found> matches, int fits, FitTimes clock) {
         double step = clock.isRealTime() ? clock.grid().step() : Double.NaN;
-        double steps =
-                Arrays.stream(clock.grid().gaps()).skip(1).asDoubleStream().sum();
-        double period = 2 * Math.PI / mode.angle();
-        Kind kind;
-        if (found.basis.getNumRows() >= Artefacts.ENOUGH_TIMES && mode.alternation(clock.medianGap()) > 0.5) {
-            kind = Kind.ARTEFACT;
-        } else if (steps >= LEAST_CYCLES * period && Math.pow(mode.modulus(), period / 2) >= LEAST_LEFT && period > 2) {
-            kind = Kind.OSCILLATING;
-        } else {
-            kind = mode.modulus() > 1 ? Kind.GROWING : Kind.DECAYING;
-        }
+        List<Found> alike = matches.stream()
+                .filter(match -> match.reading.kind() == found.reading.kind())
+                .toList();
+        Kind kind = alike.size() >= AGREEMENT * fits ? found.reading.kind() : Kind.UNCERTAIN;
+        Period period =
+                switch (kind) {
+                    case OSCILLATING -> hull(alike);
+                    case ARTEFACT -> new Period(2 * Math.PI / found.mode.angle(), Double.NaN, Double.NaN);
+                    default -> new Period(Double.NaN, Double.NaN, Double.NaN);
+                };
         double[] trajectory = upright(found.basis.getColumn(0).getDDRM().data);
         double[] quadrature = found.basis.getNumCols() == 1
                 ? new double[0]
                 : lagging(trajectory, upright(found.basis.getColumn(1).getDDRM().data));
         return new Regulator(
                 kind,
-                kind == Kind.OSCILLATING || kind == Kind.ARTEFACT ? period * step : Double.NaN,
-                mode.modulus() < 1 ? Math.log(0.5) / Math.log(mode.modulus()) * step : Double.NaN,
+                period.best() * step,
+                period.low() * step,
+                period.high() * step,
+                kind == Kind.UNCERTAIN ? Double.NaN : halfLife(alike) * step,
                 found.share,
-                support,
+                (double) matches.size() / fits,
                 trajectory,
                 quadrature,
                 false);
+    }
+
+    /** The median period, and an interval around those of all. */
+    private static Period hull(List<Found> oscillations) {
+        List<Period> periods = oscillations.stream()
+                .flatMap(mode -> mode.reading.period().stream())
+                .toList();
+        return new Period(
+                Median.of(periods.stream().mapToDouble(Period::best).toArray()),
+                periods.stream().mapToDouble(Period::low).min().orElseThrow(),
+                periods.stream().mapToDouble(Period::high).max().orElseThrow());
+    }
+
+    /** In steps. A mode that grows has a negative one, and so agrees with none. */
+    private static double halfLife(List<Found> modes) {
+        double[] lives = modes.stream()
+                .mapToDouble(found -> Math.log(0.5) / Math.log(found.mode.modulus()))
+                .sorted()
+                .toArray();
+        return lives[lives.length - 1] < SAME_HALF_LIFE * lives[0] ? Median.of(lives) : Double.NaN;
     }
 
     private static List<Regulator> ofArtefacts(Artefacts found, FitTimes clock) {
@@ -191,7 +216,16 @@ final class Regulators {
                     double[] trajectory =
                             upright(centre(SimpleMatrix.wrap(course)).getDDRM().data);
                     return new Regulator(
-                            Kind.ARTEFACT, period, Double.NaN, share, Double.NaN, trajectory, new double[0], true);
+                            Kind.ARTEFACT,
+                            period,
+                            Double.NaN,
+                            Double.NaN,
+                            Double.NaN,
+                            share,
+                            Double.NaN,
+                            trajectory,
+                            new double[0],
+                            true);
                 })
                 .toList();
     }
@@ -218,9 +252,5 @@ final class Regulators {
                 .mapToDouble(t -> first[t - 1] * second[t] - second[t - 1] * first[t])
                 .sum();
         return Arrays.stream(second).map(value -> turn < 0 ? -value : value).toArray();
-    }
-
-    private static double median(List<Found> modes, ToDoubleFunction<Found> figure) {
-        return Median.of(modes.stream().mapToDouble(figure).toArray());
     }
 }

@@ -11,6 +11,7 @@ import org.kmrank.engine.Backend;
 import org.kmrank.engine.Workers;
 import org.kmrank.fit.Artefacts;
 import org.kmrank.fit.FitTimes;
+import org.kmrank.rhythm.Rhythm;
 import org.kmrank.score.SampleWeights;
 
 /** One method at work on one time course of usable genes: what it wants fitted, and what it makes of the fits. */
@@ -20,12 +21,14 @@ sealed interface Scoring permits DefaultScoring, PaperScoring {
      *
      * @param p NaN where the method gives none
      * @param curves may be null if they were not asked for, or the series is too long
+     * @param rhythms empty unless a period was asked for
      * @param restsOn the sample that holds most of the gene's variance; empty if none does
      */
     record Scores(
             double[] score,
             double[] p,
             @Nullable GeneCurves curves,
+            List<Rhythm> rhythms,
             IntFunction<String> restsOn,
             SampleWeights weights,
             Artefacts artefacts,

@@ -4,6 +4,7 @@ import java.util.List;
 import org.kmrank.curves.Effect;
 import org.kmrank.data.Remark;
 import org.kmrank.data.Series;
+import org.kmrank.rhythm.Rhythm;
 import org.kmrank.score.SampleWeights;
 
 /**
@@ -11,6 +12,7 @@ import org.kmrank.score.SampleWeights;
  *
  * @param effects for each gene, the direction, size and timing of its fitted curve
  * @param modes for each gene, the regulator that it follows most
+ * @param rhythms for each gene, its rhythm within the band of periods; unknown if none was asked for
  * @param restsOn for each gene, the sample that holds most of its variance; empty if none does
  * @param spectra the Hankel values of each partition; none if the dimension was given
  * @param remarks what the user should know of how the data were treated
@@ -20,6 +22,7 @@ public record SeriesRanking(
         List<GeneScore> genes,
         List<Effect> effects,
         List<GeneMode> modes,
+        List<Rhythm> rhythms,
         List<String> restsOn,
         SampleWeights weights,
         FittedCurves curves,

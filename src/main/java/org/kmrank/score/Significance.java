@@ -1,6 +1,7 @@
 package org.kmrank.score;
 
 import java.util.ArrayList;
+import java.util.Arrays;
 import java.util.List;
 import org.kmrank.engine.Backend;
 import org.kmrank.engine.CourseModel;
@@ -33,13 +34,22 @@ public record Significance(Backend backend, Workers workers) {
 
     /** Takes kernels that no gene had a say in. */
     public double[] p(Measurements genes, Geometry geometry, List<Kernels> kernels) {
+        return p(genes, geometry, kernels, List.of());
+    }
+
+    /**
+     * The same where rival kernels are null too. A rotated gene is white, and so would reach Bayes factors that the rivals
+     * deny to any real one. So the signal is tested against noise as ever, then against all, and the larger p holds.
+     */
+    public double[] p(Measurements genes, Geometry geometry, List<Kernels> signals, List<Kernels> rivals) {
         // Without replicates the prior is a guess. Each gene's p then holds whatever its variance.
-        CourseModel model = geometry.model(kernels, genes.design().isReplicated() ? genes.priorFreedom() : 0);
+        double priorFreedom = genes.design().isReplicated() ? genes.priorFreedom() : 0;
+        CourseModel model = geometry.model(signals, priorFreedom);
+        CourseModel all = geometry.model(Design.join(signals, rivals), priorFreedom);
         int n = genes.geneCount();
         try (GeneScorer scorer = backend.load(genes.table(genes.observed()))) {
-            double[] weights = MixtureWeights.learn(scorer, model, n);
-            Evidence evidence = scorer.evidence(List.of(new GeneSet(model, genes.rows())), weights)
-                    .getFirst();
+            double[] ofAll = MixtureWeights.learn(scorer, all, n);
+            double[] weights = withoutRivals(ofAll, model);
             List<NullTail> independent = NullDraws.tails(
                     model, List.of(weights, RotationRounds.fixedWeights(model)), backend, workers, DRAWS);
             NullTail alone = independent.getFirst();
@@ -49,19 +59,44 @@ public record Significance(Backend backend, Workers workers) {
             if (model.noises().size() > 1 && genes.design().canResampleSubjects()) {
                 tails.add(SubjectBootstrap.tail(genes, geometry, model, weights, backend, workers, SIGNS));
             }
-            double logPriorOdds = BayesFactor.logPriorOdds(model.signalComponents(), weights);
-            double[] p = new double[n];
-            for (int gene = 0; gene < n; gene++) {
-                double logFactor = evidence.logOdds()[gene] - logPriorOdds;
-                // With one free direction and no prior, a gene looks the same under every kernel.
-                boolean canTell = evidence.freedom()[gene] > (model.priorFreedom() > 0 ? 0 : 1);
-                double logP = canTell ? Double.NEGATIVE_INFINITY : 0;
-                for (NullTail tail : tails) {
-                    logP = Math.max(logP, tail.logP(logFactor));
-                }
-                p[gene] = Math.max(Double.MIN_NORMAL, Math.exp(logP));
+            double[] p = p(genes, scorer, model, weights, tails);
+            if (!rivals.isEmpty()) {
+                double[] ofRivals =
+                        p(genes, scorer, all, ofAll, NullDraws.tails(all, List.of(ofAll), backend, workers, DRAWS));
+                Arrays.setAll(p, gene -> Math.max(p[gene], ofRivals[gene]));
             }
             return p;
         }
+    }
+
+    /** The rivals are the last components of each noise. */
+    private static double[] withoutRivals(double[] weights, CourseModel without) {
+        int noises = without.noises().size();
+        double[] kept = new double[without.signalComponents().length];
+        for (int j = 0; j < noises; j++) {
+            System.arraycopy(
+                    weights, j * weights.length / noises, kept, j * kept.length / noises, kept.length / noises);
+        }
+        return kept;
+    }
+
+    /** Each gene's largest under these nulls. */
+    private static double[] p(
+            Measurements genes, GeneScorer scorer, CourseModel model, double[] weights, List<NullTail> tails) {
+        Evidence evidence = scorer.evidence(List.of(new GeneSet(model, genes.rows())), weights)
+                .getFirst();
+        double logPriorOdds = BayesFactor.logPriorOdds(model.signalComponents(), weights);
+        double[] p = new double[genes.geneCount()];
+        for (int gene = 0; gene < p.length; gene++) {
+            double logFactor = evidence.logOdds()[gene] - logPriorOdds;
+            // With one free direction and no prior, a gene looks the same under every kernel.
+            boolean canTell = evidence.freedom()[gene] > (model.priorFreedom() > 0 ? 0 : 1);
+            double logP = canTell ? Double.NEGATIVE_INFINITY : 0;
+            for (NullTail tail : tails) {
+                logP = Math.max(logP, tail.logP(logFactor));
+            }
+            p[gene] = Math.max(Double.MIN_NORMAL, Math.exp(logP));
+        }
+        return p;
     }
 }
