@@ -59,6 +59,11 @@ public record Series(
         return libraries.sizes().clone();
     }
 
+    /** The same genes and samples with other values. */
+    public Series withCourse(TimeCourse other) {
+        return new Series(name, other, statuses, transform, libraries);
+    }
+
     /** The rows of the genes that are not set aside. */
     public int[] usableRows() {
         return IntStream.range(0, statuses.size())

@@ -32,7 +32,7 @@ import org.kmrank.text.Words;
 public record Quality(List<SampleCheck> samples, double[][] correlations, List<Component> components) {
     public static final int COMPONENTS = 3;
 
-    private static final int MOST_SAMPLES = 2000;
+    public static final int MOST_SAMPLES = 2000;
     private static final int MOST_WARNINGS = 8;
     /** The reader has warned of it. */
     private static final String FAILED = "failed library";
@@ -116,9 +116,11 @@ public record Quality(List<SampleCheck> samples, double[][] correlations, List<C
     }
 
     private static String warning(SampleCheck check) {
-        String outcome = check.weight() < 1
-                ? "It keeps its label, with a weight of " + Words.number(Precision.round(check.weight(), 3))
-                : "Its weight is not lowered, so correct it or leave it out";
+        String outcome = check.weight() == 0
+                ? "It is left out; check its label"
+                : check.weight() < 1
+                        ? "It counts with a weight of " + Words.number(Precision.round(check.weight(), 3))
+                        : "Its weight is not lowered, so correct it or leave it out";
         return "sample %s: %s. %s."
                 .formatted(Words.excerpt(check.sample().label()), TextCells.oneLine(check.flag()), outcome);
     }

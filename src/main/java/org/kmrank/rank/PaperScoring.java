@@ -73,14 +73,7 @@ final class PaperScoring implements Scoring {
         try (GeneScorer scorer = backend.load(genes.table(genes.winsorised()))) {
             GeneCurves curves = new GeneCurves(genes, scorer, courses.model());
             return new Scores(
-                    fits.regulation(),
-                    p,
-                    curves,
-                    List.of(),
-                    genes::restsOn,
-                    genes.sampleWeights().unused(),
-                    none,
-                    List.of());
+                    fits.regulation(), p, curves, List.of(), genes::restsOn, genes.sampleWeights(), none, List.of());
         }
     }
 }

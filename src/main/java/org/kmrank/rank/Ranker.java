@@ -1,6 +1,7 @@
 package org.kmrank.rank;
 
 import java.util.List;
+import java.util.stream.IntStream;
 import java.util.stream.Stream;
 import org.kmrank.curves.Departures;
 import org.kmrank.curves.Effect;
@@ -14,9 +15,12 @@ import org.kmrank.engine.Backend;
 import org.kmrank.engine.Monitor;
 import org.kmrank.engine.Workers;
 import org.kmrank.fit.BatchFitter;
+import org.kmrank.model.Method;
 import org.kmrank.quality.Quality;
 import org.kmrank.rank.Scoring.Scores;
 import org.kmrank.rhythm.Rhythm;
+import org.kmrank.score.AcrossSeries;
+import org.kmrank.score.SampleWeights;
 import org.kmrank.stats.FalseDiscovery;
 
 /** Ranks genes on a back end. */
@@ -40,16 +44,19 @@ public final class Ranker {
     /** Ranks each series by itself, and combines them. */
     public Ranking rank(Experiment experiment, RankSettings settings) {
         Capacity.check(experiment, settings);
-        List<SeriesRanking> rankings = experiment.series().stream()
-                .map(series -> rank(series, settings))
+        List<SampleWeights> misplaced = AcrossSeries.misplaced(experiment);
+        List<SeriesRanking> rankings = IntStream.range(0, misplaced.size())
+                .mapToObj(i -> rank(experiment.series().get(i), misplaced.get(i), settings))
                 .toList();
         Quality quality = Quality.of(
                 experiment, rankings.stream().map(SeriesRanking::weights).toList());
         return Ranking.of(settings, backend.description(), rankings, quality, workers);
     }
 
-    private SeriesRanking rank(Series series, RankSettings settings) {
-        Scoring scoring = Scoring.of(series, settings, backend, workers);
+    private SeriesRanking rank(Series series, SampleWeights misplaced, RankSettings settings) {
+        boolean weighs = settings.method() == Method.DEFAULT;
+        Series kept = weighs ? series.withCourse(misplaced.leftOutOf(series.course())) : series;
+        Scoring scoring = Scoring.of(kept, settings, backend, workers);
         PartitionedFits fits =
                 PartitionedFits.of(List.of(scoring.plan()), fitter).getFirst();
         fitter.monitor().report("scoring", 0, 1);
@@ -97,6 +104,7 @@ public final class Ranker {
                     : GeneMode.NONE;
             restsOn[row] = isScored ? scores.restsOn().apply(i) : "";
         });
+        SampleWeights weights = misplaced.and(scores.weights());
         return new SeriesRanking(
                 series,
                 List.of(genes),
@@ -104,7 +112,7 @@ public final class Ranker {
                 List.of(modes),
                 List.of(rhythms),
                 List.of(restsOn),
-                scores.weights(),
+                weighs ? weights : weights.unused(),
                 curves,
                 regulators,
                 fits.spectra(),

@@ -39,9 +39,9 @@ public final class Measurements {
         design = new Design(course.sampling());
         Optional<TimeCourse> normalised = ArrayOffsets.remove(course);
         hadOffsets = normalised.isPresent();
-        observed = normalised.orElse(course);
-        sampleWeights = SampleWeights.of(observed, design);
-        weights = sampleWeights.toArray();
+        sampleWeights = SampleWeights.of(normalised.orElse(course), design);
+        observed = sampleWeights.leftOutOf(normalised.orElse(course));
+        weights = sampleWeights.ofCells();
         outliers = Outliers.of(observed, BlockLevels.removed(observed, design, workers), design, weights, workers);
         // Those of the values as they came, as a gene that was the offsets themselves has no deviation left.
         GeneScales scales = GeneScales.of(course);
@@ -86,7 +86,7 @@ public final class Measurements {
         return IntStream.range(0, geneCount()).toArray();
     }
 
-    /** Each sample's, at most 1. */
+    /** Each sample's, at most 1. One that is left out has missing cells instead of a weight of 0. */
     public double[] weights() {
         return weights;
     }

@@ -2,6 +2,8 @@ package org.kmrank.score;
 
 import java.util.Arrays;
 import java.util.List;
+import java.util.function.IntFunction;
+import java.util.function.IntToDoubleFunction;
 import java.util.stream.IntStream;
 import org.kmrank.data.Sample;
 import org.kmrank.data.Sampling;
@@ -10,7 +12,8 @@ import org.kmrank.stats.Median;
 
 /**
  * Lets a sample count for less if the typical gene is far noisier in it than in the others. Noise is measured between
- * replicates, so a strong response is not taken for it, or else about a smooth course.
+ * replicates, so a strong response is not taken for it, or else about a smooth course. A sample that is {@link
+ * Misplaced} has a weight of 0.
  */
 public record SampleWeights(List<Entry> entries) {
     /**
@@ -19,27 +22,52 @@ public record SampleWeights(List<Entry> entries) {
      * @param weight at most 1, which ordinary samples have
      * @param fault empty if it has none
      */
-    public record Entry(Sample sample, double weight, String fault) {}
+    public record Entry(Sample sample, double weight, String fault) {
+        private Entry and(Entry other) {
+            boolean speaks = weight == 0 || (other.weight > 0 && !fault.isEmpty());
+            return new Entry(sample, Math.min(weight, other.weight), speaks ? fault : other.fault);
+        }
+    }
 
     /** Samples differ this much by the noise that their genes share, and weighting by that would make p too small. */
     private static final double ORDINARY = 2;
 
-    private static final int FEWEST_GENES = 100;
+    static final int FEWEST_GENES = 100;
     /** With fewer times and no replicates, a noisy sample can't be told from a response. */
     private static final int FEWEST_TIMES = 10;
     /** A noisy sample spoils its neighbours' residuals until it counts for less. */
     private static final int ROUNDS = 3;
 
-    private static final double MOST_LEVERAGE = 0.95;
+    static final double MOST_LEVERAGE = 0.95;
 
-    /** A sample that noise has cost more than half of its weight is named. */
-    private static final double OUTLIER = 0.5;
+    /** Below this weight, at twelve times the usual variance, a sample is flagged. Shared noise can come close. */
+    private static final double OUTLIER = 1.0 / 6;
 
     static SampleWeights of(TimeCourse course, Design design) {
-        double[] weights = byNoise(course, design);
-        return new SampleWeights(IntStream.range(0, weights.length)
-                .mapToObj(s -> new Entry(
-                        design.sampling().samples().get(s), weights[s], weights[s] < OUTLIER ? "outlier" : ""))
+        SampleWeights misplaced = misplaced(course, design);
+        double[] weights = byNoise(misplaced.leftOutOf(course), design);
+        return misplaced.and(of(design.sampling(), s -> weights[s], s -> weights[s] < OUTLIER ? "outlier" : ""));
+    }
+
+    static SampleWeights misplaced(TimeCourse course, Design design) {
+        return canJudge(course, design) ? Misplaced.among(course, design) : equal(design.sampling());
+    }
+
+    /** For a series whose samples were not judged. */
+    public static SampleWeights equal(Sampling sampling) {
+        return of(sampling, _ -> 1, _ -> "");
+    }
+
+    private static SampleWeights of(Sampling sampling, IntToDoubleFunction weight, IntFunction<String> fault) {
+        return new SampleWeights(IntStream.range(0, sampling.sampleCount())
+                .mapToObj(s -> new Entry(sampling.samples().get(s), weight.applyAsDouble(s), fault.apply(s)))
+                .toList());
+    }
+
+    /** For each sample the lower weight, and its fault here or else there; or that for which it is left out. */
+    public SampleWeights and(SampleWeights others) {
+        return new SampleWeights(IntStream.range(0, entries.size())
+                .mapToObj(s -> entries.get(s).and(others.entries.get(s)))
                 .toList());
     }
 
@@ -50,21 +78,34 @@ public record SampleWeights(List<Entry> entries) {
                 .toList());
     }
 
-    /** For a series whose samples were not judged. */
-    public static SampleWeights equal(Sampling sampling) {
-        return new SampleWeights(sampling.samples().stream()
-                .map(sample -> new Entry(sample, 1, ""))
-                .toList());
+    /**
+     * The cells of the samples of weight 0 become missing. With a tiny weight instead, a sample would pass for one
+     * without noise, and make p too small.
+     */
+    public TimeCourse leftOutOf(TimeCourse course) {
+        if (entries.stream().allMatch(entry -> entry.weight > 0)) {
+            return course;
+        }
+        double[] values = course.values().clone();
+        Arrays.setAll(values, cell -> entries.get(cell % entries.size()).weight == 0 ? Double.NaN : values[cell]);
+        return course.withValues(values);
     }
 
-    double[] toArray() {
-        return entries.stream().mapToDouble(Entry::weight).toArray();
+    /** The weights of the cells that are left, so 1 for a sample that is left out. */
+    double[] ofCells() {
+        return entries.stream()
+                .mapToDouble(entry -> entry.weight == 0 ? 1 : entry.weight)
+                .toArray();
+    }
+
+    private static boolean canJudge(TimeCourse course, Design design) {
+        return course.geneCount() >= FEWEST_GENES && (design.isReplicated() || course.timeCount() >= FEWEST_TIMES);
     }
 
     private static double[] byNoise(TimeCourse course, Design design) {
         double[] weights = new double[design.size()];
         Arrays.fill(weights, 1);
-        if (course.geneCount() < FEWEST_GENES || (!design.isReplicated() && course.timeCount() < FEWEST_TIMES)) {
+        if (!canJudge(course, design)) {
             return weights;
         }
         for (int round = 0; round < ROUNDS; round++) {

@@ -20,10 +20,20 @@ class CapacityTest {
     void saysWhatWouldFitInTooSmallAHeap() {
         Experiment genome = noise(24_000, 48);
 
-        assertThatCode(() -> Capacity.check(genome, DEFAULT, 128 << 20)).doesNotThrowAnyException();
+        assertThatCode(() -> Capacity.check(genome, DEFAULT, 192 << 20)).doesNotThrowAnyException();
         assertThatThrownBy(() -> Capacity.check(genome, DEFAULT, 48 << 20))
                 .isInstanceOf(InputException.class)
-                .hasMessageMatching(".*about 1\\d{4} genes of 48 samples, not 24000.*-Xmx\\d+g.*");
+                .hasMessageMatching(".*about \\d{4} genes of 48 samples, not 24000.*-Xmx\\d+g.*");
+    }
+
+    @Test
+    void countsTheKernelsOfALongSeries() {
+        assertThatThrownBy(() -> Capacity.check(noise(3000, 200), DEFAULT, 72 << 20))
+                .hasMessageContaining("memory");
+        assertThatThrownBy(() -> Capacity.check(noise(300, 400), DEFAULT, 150 << 20))
+                .hasMessageContaining("memory");
+        assertThatCode(() -> Capacity.check(noise(300, 400), DEFAULT, 220 << 20))
+                .doesNotThrowAnyException();
     }
 
     @Test
