@@ -121,6 +121,11 @@ public final class Cosinor {
     }
 
     public List<Remark> remarks() {
+        if (complete.waves.stream()
+                .allMatch(ofSeries -> ofSeries.stream().anyMatch(waves -> Double.isNaN(waves.variance(0))))) {
+            return List.of(Remark.warning("a wave needs samples at three different points of its cycle in each series,"
+                    + " beside any shared baseline and within subjects and batches, so phases and amplitudes are NA."));
+        }
         return returns
                 ? List.of()
                 : List.of(Remark.info("The times span less than one and a half cycles, so a single pulse, step or"

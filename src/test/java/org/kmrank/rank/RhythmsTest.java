@@ -131,6 +131,17 @@ class RhythmsTest {
     }
 
     @Test
+    void twoSamplesACycleFixNoWaveAndTheRunSaysSo() {
+        TimeCourse course = course(200, hours(12, 96, 2), 3, (gene, time) -> gene < 50 ? 4 * wave(time, 24, 0) : 0);
+
+        Ranking ranking = rank(course, quick().period(new PeriodBand(24, 24)));
+
+        assertThat(ranking.series().getFirst().rhythms()).containsOnly(Rhythm.UNKNOWN);
+        assertThat(Arrays.stream(ranking.order()).limit(45)).allMatch(gene -> gene < 50);
+        assertThat(ranking.notes()).anyMatch(note -> note.contains("three different points"));
+    }
+
+    @Test
     void onlyASignificantDifferenceIsAChangeAndTheReferenceOnlyTurnsItRound() {
         double[][] amplitudes = {{3, 3}, {3, 0}, {0, 3}, {3, 3}, {1.2, 1.2}, {1.2, 1.2}, {0, 0}, {0, 0}};
         Sampling sampling = hours(4, 48, 2);
