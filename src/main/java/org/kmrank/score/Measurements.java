@@ -176,7 +176,7 @@ public final class Measurements {
                 .toList();
         if (!noisy.isEmpty()) {
             remarks.add(
-                    Remark.info("Samples with over twice the usual noise count for less: " + Words.list(noisy) + "."));
+                    Remark.info("Samples with far over the usual noise count for less: " + Words.list(noisy) + "."));
         }
         List<String> brief = Arrays.stream(outliers.shortResponses())
                 .mapToObj(group -> label(design.groupOfSample().members(group)[0]))

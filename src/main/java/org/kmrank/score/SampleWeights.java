@@ -30,7 +30,9 @@ public record SampleWeights(List<Entry> entries) {
     }
 
     /** Samples differ this much by the noise that their genes share, and weighting by that would make p too small. */
-    private static final double ORDINARY = 2;
+    private static final double ORDINARY = 4;
+    /** A smooth course follows part of a noisy sample, and so hides some of its noise. */
+    private static final double ORDINARY_ABOUT_A_CURVE = 2;
 
     static final int FEWEST_GENES = 100;
     /** With fewer times and no replicates, a noisy sample can't be told from a response. */
@@ -40,13 +42,14 @@ public record SampleWeights(List<Entry> entries) {
 
     static final double MOST_LEVERAGE = 0.95;
 
-    /** Below this weight, at twelve times the usual variance, a sample is flagged. Shared noise can come close. */
-    private static final double OUTLIER = 1.0 / 6;
+    /** From so many times the usual variance a sample is flagged. Shared noise can come close. */
+    private static final double OUTLIER = 12;
 
     static SampleWeights of(TimeCourse course, Design design) {
         SampleWeights misplaced = misplaced(course, design);
         double[] weights = byNoise(misplaced.leftOutOf(course), design);
-        return misplaced.and(of(design.sampling(), s -> weights[s], s -> weights[s] < OUTLIER ? "outlier" : ""));
+        double least = ordinary(design) / OUTLIER;
+        return misplaced.and(of(design.sampling(), s -> weights[s], s -> weights[s] < least ? "outlier" : ""));
     }
 
     static SampleWeights misplaced(TimeCourse course, Design design) {
@@ -98,6 +101,10 @@ public record SampleWeights(List<Entry> entries) {
                 .toArray();
     }
 
+    private static double ordinary(Design design) {
+        return design.isReplicated() ? ORDINARY : ORDINARY_ABOUT_A_CURVE;
+    }
+
     private static boolean canJudge(TimeCourse course, Design design) {
         return course.geneCount() >= FEWEST_GENES && (design.isReplicated() || course.timeCount() >= FEWEST_TIMES);
     }
@@ -112,7 +119,7 @@ public record SampleWeights(List<Entry> entries) {
             double[] variances = variances(Residuals.of(course, design, weights), design);
             double usual = Median.of(variances);
             for (int s = 0; s < weights.length; s++) {
-                double weight = weights[s] * ORDINARY * usual / variances[s];
+                double weight = weights[s] * ordinary(design) * usual / variances[s];
                 weights[s] = weight > 0 && weight < 1 ? weight : 1;
             }
             if (Arrays.stream(weights).allMatch(weight -> weight == 1)) {

@@ -115,7 +115,7 @@ class QualityTest {
         Ranking ranking = rank(series("a", row -> row[4] += 5 * random.nextGaussian()));
 
         assertThat(flags(ranking)).containsExactly("a4 outlier");
-        assertThat(ranking.quality().samples().get(4).weight()).isBetween(0.01, 1.0 / 6);
+        assertThat(ranking.quality().samples().get(4).weight()).isBetween(0.01, 1.0 / 3);
     }
 
     @Test
