@@ -70,7 +70,9 @@ public record Quality(List<SampleCheck> samples, double[][] correlations, List<C
                         .collect(Collectors.joining("; "));
                 checks.add(new SampleCheck(
                         sample,
-                        entry.map(SampleWeights.Entry::weight).orElse(Double.NaN),
+                        flag.contains(FAILED)
+                                ? 0
+                                : entry.map(SampleWeights.Entry::weight).orElse(Double.NaN),
                         flag.isEmpty() ? SampleCheck.OK : flag,
                         series.transform() == Transform.COUNTS
                                 ? series.libraries().sizes()[s]

@@ -25,6 +25,10 @@ enum Citation {
             "Cui et al. (2005). Characterizing the dynamic connectivity between genes by variable parameter regression and Kalman"
                     + " filtering based on temporal gene expression data. Bioinformatics 21:1538-1541. doi:10.1093/bioinformatics/bti197"),
     ROTATIONS("Langsrud 2005", "Langsrud Ø (2005). Rotation tests. Statistics and Computing 15:53-60."),
+    THRESHOLD(
+            "McCarthy and Smyth 2009",
+            "McCarthy DJ, Smyth GK (2009). Testing significance relative to a fold-change threshold is a TREAT."
+                    + " Bioinformatics 25:765-771. doi:10.1093/bioinformatics/btp053"),
     VARIANCE_PRIOR(
             "Smyth 2004",
             "Smyth GK (2004). Linear models and empirical Bayes methods for assessing differential expression in microarray"

@@ -1,6 +1,7 @@
 package org.kmrank.report;
 
 import java.util.List;
+import org.kmrank.cluster.Clusters;
 import org.kmrank.compare.Comparison;
 import org.kmrank.compare.Contrast;
 import org.kmrank.compare.GeneDifference;
@@ -8,6 +9,7 @@ import org.kmrank.data.Experiment;
 import org.kmrank.data.Series;
 import org.kmrank.io.Content;
 import org.kmrank.io.Json;
+import org.kmrank.rhythm.RhythmChange;
 
 /** The report of a comparison. */
 public final class ComparisonReport {
@@ -38,16 +40,24 @@ public final class ComparisonReport {
                     "overall",
                     new Json().put("figures", figures(page, comparison.genes()).json()));
         }
-        return page.of(data, comparison.quality());
+        return page.of(
+                data, comparison.quality(), new Clusters(List.of(), new int[comparison.order().length], List.of()));
     }
 
     private static Json difference(GenePage page, Contrast contrast, String reference) {
         int T = contrast.times().length;
+        Figures figures = figures(page, contrast.genes());
+        if (!contrast.rhythms().isEmpty()) {
+            figures.word("rhythm", contrast.rhythms(), change -> change.kind().label())
+                    .number("q_rhythm", contrast.rhythms(), RhythmChange::q)
+                    .number("amplitude_ratio", contrast.rhythms(), RhythmChange::amplitudeRatio)
+                    .number("phase_shift", contrast.rhythms(), RhythmChange::phaseShift);
+        }
         return new Json()
                 .put("name", contrast.series() + " less " + reference)
                 .put("series", contrast.series())
                 .put("times", contrast.times())
-                .put("figures", figures(page, contrast.genes()).json())
+                .put("figures", figures.json())
                 .put("rows", page.curves(T, contrast::fitted, contrast::se));
     }
 

@@ -2,6 +2,8 @@ package org.kmrank.report;
 
 import java.util.List;
 import java.util.stream.Stream;
+import org.kmrank.cluster.Cluster;
+import org.kmrank.cluster.Clusters;
 import org.kmrank.data.Experiment;
 import org.kmrank.data.Series;
 import org.kmrank.data.TimeCourse;
@@ -17,6 +19,7 @@ final class GenePage {
             "quality.js",
             "genes.js",
             "gene.js",
+            "clusters.js",
             "heatmap.js",
             "regulators.js",
             "checks.js",
@@ -70,14 +73,37 @@ final class GenePage {
     }
 
     /** Takes what, beside noise, tells the curves from the observations; each may be empty. */
-    Page of(Json data, Quality quality, String... leftOut) {
+    Page of(Json data, Quality quality, Clusters clusters, String... leftOut) {
         List<String> parts = Stream.of(leftOut).filter(text -> !text.isEmpty()).toList();
         return new Page(
                 SECTIONS,
                 SCRIPTS,
                 data.put("drawn", drawn)
                         .put("quality", quality(quality))
+                        .put(
+                                "clusters",
+                                clusters.all().stream().map(GenePage::cluster).toList())
+                        .put(
+                                "clusterOf",
+                                Packed.column(
+                                        order.length,
+                                        place -> clusters.numbers()[order[place]] == 0
+                                                ? Double.NaN
+                                                : clusters.numbers()[order[place]]))
                         .put("curvesLeaveOut", parts.isEmpty() ? "" : Prose.and(parts)));
+    }
+
+    private static Json cluster(Cluster cluster) {
+        return new Json()
+                .put(
+                        "courses",
+                        cluster.courses().stream()
+                                .map(course -> new Json()
+                                        .put("series", course.series())
+                                        .put("times", course.times())
+                                        .put("mean", course.mean())
+                                        .put("sd", course.sd()))
+                                .toList());
     }
 
     private static Json quality(Quality quality) {

@@ -14,6 +14,8 @@ import java.util.Collections;
 import java.util.List;
 import java.util.Locale;
 import java.util.stream.Collectors;
+import org.jspecify.annotations.Nullable;
+import org.kmrank.cluster.Clusters;
 import org.kmrank.compare.Comparison;
 import org.kmrank.compare.GeneDifference;
 import org.kmrank.connect.ConnectSettings;
@@ -43,6 +45,10 @@ final class Methods {
     private static final String ADJUSTED =
             "P-values were adjusted for the false discovery rate " + Citation.FALSE_DISCOVERY;
     private static final String CALLED = ", and genes with " + SIGNIFICANT + " were called significant.";
+    private static final String OTHER_COURSES =
+            "A rhythm also had to stand out from the other courses that the times could tell from it, such as trends, and kept the larger p-value of the two tests.";
+    private static final String WAVES =
+            "Periods, phases and amplitudes are those of a cosine that was fitted to each gene by weighted least squares, at the period that the genes share unless its own values refuted that.";
     private static final String CURVES =
             "Fitted curves are posterior means of a mixture of Gaussian processes, with pointwise bands of 1.96 standard errors.";
 
@@ -79,20 +85,25 @@ final class Methods {
                                                 ? "courses over time (autoregressions, smooth curves and damped rhythms) against none"
                                                 : "rhythms with a period of "
                                                         + Prose.span(band.low(), band.high(), experiment)
-                                                        + " against other courses")),
+                                                        + " against noise"),
+                                when(band != null, OTHER_COURSES)),
+                threshold(settings.minChange(), "the first time", experiment),
                 regulators(
                         settings,
                         series.stream().flatMap(one -> one.fits().stream()).toList()),
                 isPaper ? criterion() : score(ranking),
                 when(series.size() > 1, combination(ranking)),
                 when(!isPaper, ADJUSTED + CALLED),
+                when(band != null, WAVES),
                 CURVES,
-                "A gene's change is its curve's largest departure from the first time.");
+                "A gene's change is its curve's largest departure from the first time.",
+                clusters(ranking.clusters(), settings.clusters()));
     }
 
     static String of(Experiment experiment, Comparison comparison, String version) {
         List<Design> designs = List.of(
                 new Design(experiment.joined(experiment.series()).course().sampling()));
+        PeriodBand band = comparison.settings().period();
         List<GeneStatus> statuses =
                 comparison.genes().stream().map(GeneDifference::status).toList();
         return paragraph(
@@ -107,6 +118,14 @@ final class Methods {
                 test(designs, "differences between the series against a course that they share"),
                 "A second test, of shape, also allowed each series a constant offset.",
                 ADJUSTED + " in each test" + CALLED,
+                band == null
+                        ? ""
+                        : paragraph(
+                                "Rhythms with a period of " + Prose.span(band.low(), band.high(), experiment)
+                                        + " were tested for in each series and in their difference.",
+                                OTHER_COURSES,
+                                WAVES,
+                                "A rhythm was called changed only if the difference was significant, and lost or gained if one series also had p above 0.05 and an amplitude significantly lower and less than half the other's."),
                 "The score is a weighted geometric mean of the signal-to-noise ratio and the size of a gene's difference.",
                 "For scores and curves, single outlying values were winsorised.",
                 CURVES,
@@ -141,6 +160,23 @@ final class Methods {
                         resamples,
                         ", and, where subjects took courses of their own, against a wild cluster bootstrap of the subjects")
                 + ".";
+    }
+
+    private static String threshold(double least, String baseline, Experiment experiment) {
+        return when(
+                least > 0,
+                "Each time was also tested for a departure from " + baseline + " of more than "
+                        + Prose.size(least, experiment) + " " + Citation.THRESHOLD
+                        + ", the times were joined by Simes's rule, and the gene kept the larger of the two p-values.");
+    }
+
+    private static String clusters(Clusters clusters, @Nullable Integer asked) {
+        return when(
+                !clusters.all().isEmpty(),
+                "The significant genes were grouped by the shape and direction of their curves, weighted by their certainty, into "
+                        + count(clusters.all().size(), "cluster") + " by k-means and Ward's joining; "
+                        + (asked == null ? "the data chose that number" : "we asked for " + asked)
+                        + ", and genes that fitted none were left out.");
     }
 
     private static String regulators(RankSettings settings, List<FitRecord> fits) {

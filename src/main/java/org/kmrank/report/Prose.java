@@ -10,11 +10,13 @@ import java.util.function.Predicate;
 import java.util.stream.Collectors;
 import java.util.stream.IntStream;
 import java.util.stream.Stream;
+import org.hipparchus.util.Precision;
 import org.kmrank.data.Experiment;
 import org.kmrank.data.Remark;
 import org.kmrank.data.Sample;
 import org.kmrank.data.Sampling;
 import org.kmrank.data.Series;
+import org.kmrank.data.Transform;
 import org.kmrank.stats.FalseDiscovery;
 import org.kmrank.text.Words;
 
@@ -66,6 +68,13 @@ final class Prose {
         return (when(from < to, Words.number(from) + " to ") + Words.number(to) + " "
                         + experiment.origin().timeUnit())
                 .strip();
+    }
+
+    /** A size of change, with its meaning where kmrank took the logarithm. */
+    static String size(double change, Experiment experiment) {
+        boolean isLog2 = experiment.series().stream().allMatch(series -> series.transform() != Transform.NONE);
+        return Words.number(change)
+                + when(isLog2, " in log2 (" + Words.number(Precision.round(Math.pow(2, change), 2)) + "-fold)");
     }
 
     /** Such as "a, b and c". */

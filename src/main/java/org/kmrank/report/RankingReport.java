@@ -11,6 +11,7 @@ import org.kmrank.rank.GeneScore;
 import org.kmrank.rank.Ranking;
 import org.kmrank.rank.Regulator;
 import org.kmrank.rank.SeriesRanking;
+import org.kmrank.rhythm.Rhythm;
 
 /** The report of a ranking. */
 public final class RankingReport {
@@ -34,7 +35,11 @@ public final class RankingReport {
                 .put(
                         "series",
                         RunData.controlFirst(experiment)
-                                .mapToObj(s -> series(page, ranking.series().get(s), curves.get(s)))
+                                .mapToObj(s -> series(
+                                        page,
+                                        ranking.series().get(s),
+                                        curves.get(s),
+                                        ranking.settings().period() != null))
                                 .toList());
         if (ranking.series().size() > 1) {
             List<Effect> effects = IntStream.range(0, ranking.genes().size())
@@ -57,14 +62,22 @@ public final class RankingReport {
         return page.of(
                 data,
                 ranking.quality(),
+                ranking.clusters(),
                 InputMethods.levels(experiment),
                 Prose.when(Methods.removedArtefacts(ranking), "an artefact"));
     }
 
-    private static Json series(GenePage page, SeriesRanking series, FittedCurves curves) {
+    private static Json series(GenePage page, SeriesRanking series, FittedCurves curves, boolean hasRhythms) {
         Figures figures = scores(page, series.genes(), series.effects())
                 .word("rests_on", series.restsOn(), sample -> sample)
                 .number("largest", row -> largest(series.series().course().row(row)));
+        if (hasRhythms) {
+            figures.number("period", series.rhythms(), Rhythm::period)
+                    .number("phase", series.rhythms(), Rhythm::phase)
+                    .number("phase_se", series.rhythms(), Rhythm::phaseSe)
+                    .number("amplitude", series.rhythms(), Rhythm::amplitude)
+                    .number("amplitude_se", series.rhythms(), Rhythm::amplitudeSe);
+        }
         return page.series(
                         series.series(), page.curves(series.series().course().timeCount(), curves::fitted, curves::se))
                 .put("figures", figures.json())
@@ -103,6 +116,8 @@ public final class RankingReport {
                 .put("kind", regulator.kind().label())
                 .put("isRemoved", regulator.isRemoved())
                 .put("period", regulator.period())
+                .put("periodLow", regulator.periodLow())
+                .put("periodHigh", regulator.periodHigh())
                 .put("halfLife", regulator.halfLife())
                 .put("share", regulator.share())
                 .put("support", regulator.support())

@@ -7,6 +7,7 @@ import static org.kmrank.report.Prose.samples;
 import static org.kmrank.report.Prose.when;
 import static org.kmrank.report.Prose.whole;
 
+import java.util.Collections;
 import java.util.DoubleSummaryStatistics;
 import java.util.List;
 import java.util.Locale;
@@ -27,6 +28,7 @@ import org.kmrank.rank.GeneScore;
 import org.kmrank.rank.PeriodBand;
 import org.kmrank.rank.Ranking;
 import org.kmrank.rank.SeriesRanking;
+import org.kmrank.rhythm.RhythmChange;
 import org.kmrank.simulate.PowerStudy;
 import org.kmrank.stats.FalseDiscovery;
 
@@ -39,6 +41,7 @@ final class Summaries {
     static Summary of(Experiment experiment, Ranking ranking) {
         PeriodBand band = ranking.settings().period();
         String period = band == null ? "" : Prose.span(band.low(), band.high(), experiment);
+        double least = ranking.settings().minChange();
         boolean hasP = ranking.settings().method() != Method.PAPER;
         List<GeneScore> genes = ranking.genes();
         long ranked =
@@ -54,17 +57,20 @@ final class Summaries {
                                         && !one.restsOn().get(row).isEmpty()))
                 .count();
         return new Summary(
-                titled(band == null ? "Regulated genes" : "Genes with a rhythm of " + period, experiment),
+                titled(band == null ? "Regulated genes" : "Genes with a period of " + period, experiment),
                 "Which genes " + (band == null ? "change over time" : "have a rhythm with a period of " + period)
+                        + when(
+                                least > 0,
+                                (band == null ? "" : ", and change") + " by more than " + Prose.size(least, experiment))
                         + when(areSeveral, ", in any series") + "?",
                 hasP ? found(called, "gene") : "The published method gives an order, and no significance.",
                 paragraph(
                         when(
                                 hasP && areSeveral,
-                                "Series by series, "
+                                "Tested one by one, "
                                         + Prose.and(series.stream()
-                                                .map(one -> whole(called(one.genes(), GeneScore::q)) + " are in "
-                                                        + one.series().name())
+                                                .map(one -> one.series().name() + " has "
+                                                        + whole(called(one.genes(), GeneScore::q)))
                                                 .toList())
                                         + "."),
                         tested(experiment, ranked, hasP ? "tested" : "ranked")),
@@ -73,14 +79,14 @@ final class Summaries {
                         ranking.remarks(),
                         when(hasP && called == 0, NOTHING_FOUND),
                         when(
-                                2 * called > ranked,
-                                "Most genes are significant, so choose among them by the size of their change."),
+                                2 * called > ranked && least == 0,
+                                "Most genes are significant, so choose among them by the size of their change, which --min-change can test."),
                         when(
                                 resting > 0,
                                 "For " + whole(resting)
                                         + " of the significant genes, one sample holds most of the change. Each gene's panel names it."),
                         when(
-                                hasP
+                                band == null
                                         && called > 0
                                         && series.stream()
                                                 .anyMatch(one -> !one.series()
@@ -108,12 +114,13 @@ final class Summaries {
                                 contrasts.size() > 1,
                                 "Against " + comparison.reference() + " one by one, "
                                         + Prose.and(contrasts.stream()
-                                                .map(one -> whole(called(one.genes(), GeneDifference::q)) + " are in "
-                                                        + one.series())
+                                                .map(one -> one.series() + " has "
+                                                        + whole(called(one.genes(), GeneDifference::q)))
                                                 .toList())
                                         + "."),
                         "A second test, of a difference in shape beyond a constant offset, finds "
                                 + whole(called(genes, GeneDifference::qShape)) + ".",
+                        rhythms(experiment, comparison),
                         tested(
                                 experiment,
                                 genes.stream()
@@ -124,6 +131,26 @@ final class Summaries {
                         experiment,
                         comparison.remarks(),
                         when(called == 0, NOTHING_FOUND + " Nor does that show the series to be the same.")));
+    }
+
+    private static String rhythms(Experiment experiment, Comparison comparison) {
+        PeriodBand band = comparison.settings().period();
+        return band == null
+                ? ""
+                : paragraph(comparison.contrasts().stream()
+                        .map(contrast -> {
+                            List<RhythmChange.Kind> kinds = contrast.rhythms().stream()
+                                    .map(RhythmChange::kind)
+                                    .toList();
+                            return "Of the rhythms with a period of %s, %s has lost %s, gained %s and changed %s, and %s do not differ significantly."
+                                    .formatted(
+                                            Prose.span(band.low(), band.high(), experiment), contrast.series(),
+                                            whole(Collections.frequency(kinds, RhythmChange.Kind.LOST)),
+                                                    whole(Collections.frequency(kinds, RhythmChange.Kind.GAINED)),
+                                            whole(Collections.frequency(kinds, RhythmChange.Kind.CHANGED)),
+                                                    whole(Collections.frequency(kinds, RhythmChange.Kind.SAME)));
+                        })
+                        .toArray(String[]::new));
     }
 
     static Summary of(Experiment experiment, Network network, long shown) {

@@ -128,7 +128,7 @@ public final class Cosinor {
         }
         return returns
                 ? List.of()
-                : List.of(Remark.info("The times span less than one and a half cycles, so a single pulse, step or"
+                : List.of(Remark.warning("the times span less than one and a half cycles, so a single pulse, step or"
                         + " slow swing can't be told from a rhythm, nor one period from another. Phases and amplitudes"
                         + " are those at a period of " + Words.number(band.middlePeriod()) + "."));
     }

@@ -18,7 +18,7 @@ function checkFigures(series, pick) {
 }
 
 function checkFigure(series, title, caption, draw, hint) {
-  return figure({ title, name: inSeries(title, series), caption, hint, height: CHECK_HEIGHT,
+  return figure({ title: inSeries(title, series), caption, hint, height: CHECK_HEIGHT,
     draw: (svg, width) => draw((options) => plot(svg, { ...options, width, height: CHECK_HEIGHT }), svg, width) });
 }
 
@@ -45,7 +45,8 @@ function pFigure(series) {
   const p = series.figures.p.filter((value) => !isNaN(value));
   const counts = Array(P_BINS).fill(0);
   p.forEach((value) => counts[Math.min(P_BINS - 1, Math.floor(value * P_BINS))]++);
-  const caption = "Flat, along the dashed line, if there is nothing to find. Real effects pile up at the left.";
+  const caption = "Flat, along the dashed line, if there is nothing to find. Real effects pile up at the left. "
+    + "A pile at the right means that the test errs on the safe side.";
   return checkFigure(series, "Histogram of p", caption, (frame, svg) => {
     const highest = d3.max(counts);
     const { x, y, level } = frame({ x: d3.scaleLinear(), y: d3.scaleLinear().domain([0, 1.05 * highest]),

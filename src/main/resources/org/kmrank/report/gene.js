@@ -33,7 +33,7 @@ function courseFigures(gene) {
     title: inSeries("Expression over time", groups.length > 1 ? group[0] : {}), yLabel: group[0].unit, height,
     caption: verdict(gene) + (DATA.curvesLeaveOut ? ` Curves leave out ${DATA.curvesLeaveOut}, which the dots still hold.` : ""),
   })), DATA.differences && isRanked(OVERALL, gene) && curvesFigure(gene, PANELS, {
-    title: `Difference from ${SERIES[0].name}`, yLabel: "Difference", height, baseline: 0, caption: `In ${VALUE_UNIT}. ${verdict(gene)}`,
+    title: `Difference from ${SERIES[0].name}`, yLabel: SIZE_LABEL, height, baseline: 0, caption: verdict(gene),
   })];
 }
 
@@ -46,6 +46,7 @@ function curvesFigure(gene, all, { title, caption, yLabel, height, baseline }) {
       points: one.observed ? observations(one, one.observed(gene)).map((point) => [...point, one]) : [] };
   });
   const heights = courses.flatMap(({ points, band }) => [...points.map(([, value]) => value), ...band.flatMap(([, low, high]) => [low, high])]);
+  const flagged = courses.flatMap(({ one, points }) => points.filter(([, , sample]) => FLAGS.get(one.name)[sample]));
   const ink = SERIES.length > 1 ? GREY : courses[0].colour;
   return figure({
     title, name: `${nameOf(gene)}: ${title[0].toLowerCase()}${title.slice(1)}`, caption, height,
@@ -54,6 +55,7 @@ function curvesFigure(gene, all, { title, caption, yLabel, height, baseline }) {
         SERIES.length > 1 && courses.map(({ one, colour }) => ({ text: one.name, colour, mark: "thick" })),
         all[0].observed && { text: "observed", colour: ink, mark: "dot" },
         all[0].se ? [{ text: "fitted", colour: ink }, { text: "95% band", colour: ink, mark: "band" }] : { text: "mean", colour: ink },
+        flagged.length > 0 && { text: "flagged sample", colour: FLAG_COLOUR, mark: "ring" },
       ], width);
       const marks = plot(svg, { ...timeAxis(timesOf(all)), y: padded(present([heights, baseline])), yLabel, width, top, height: height + top - 28 });
       if (baseline !== undefined) marks.level(baseline);
@@ -62,6 +64,7 @@ function curvesFigure(gene, all, { title, caption, yLabel, height, baseline }) {
         marks.line(line, colour).attr("class", "curve");
         marks.dots(points, colour, all.length > 2 ? 4.5 : 6).attr("class", "observed").attr("opacity", 0.8);
       }
+      marks.rings(flagged, FLAG_COLOUR);
       marks.explain(courses.flatMap(({ points, line }) => (points.length > 0 ? points : line)), ([time, value, sample, series]) =>
         `${series?.samples[sample] ? `${series.samples[sample]}\n` : ""}At ${timed(timeText(time))}: ${digits(value)}`);
       return height + top - 28;

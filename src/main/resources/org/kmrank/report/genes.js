@@ -2,6 +2,7 @@
 
 /** The figures of the ranking as a whole, which are those of its one panel unless there are several. */
 const OVERALL = DATA.overall ? unpack(DATA.overall) : PANELS[0];
+if (DATA.clusters.length > 0) OVERALL.figures.cluster = unpackColumn(DATA.clusterOf);
 const HAS_P = OVERALL.figures.p.some((p) => !isNaN(p));
 
 const isRanked = (panel, gene) => panel.figures.status[gene] === "";
@@ -22,6 +23,8 @@ const columnOf = (name) => OVERALL.figures[name] ?? chosenPanel().figures[name];
 
 /** The name of a gene's effect size. */
 const SIZE = DATA.differences ? "difference" : "change";
+const BASELINE = DATA.differences ? "reference" : "first time";
+const SIZE_LABEL = capitalised(SIZE) + (SERIES[0].isLog2 ? " (log2)" : "");
 const VALUE_UNIT = SERIES[0].isLog2 ? "log2 units" : "the unit of the input";
 
 const inWords = (word) => word.replaceAll("_", " ");
@@ -35,12 +38,22 @@ const plusMinus = (text, error) => (text === NONE || !Number.isFinite(error) ? t
 const FIGURES = [
   { name: "q", label: "q", show: twoDigits, isListed: HAS_P, hint: "The share of false finds to expect among the genes with this p or less" },
   { name: "p", label: "p", show: twoDigits },
-  { name: "q_shape", label: "q of shape", show: twoDigits, isListed: true, isOptional: true, hint: "The same for a difference beyond a constant offset" },
-  { name: SIZE, label: capitalised(SIZE), show: (size, ofGene) => plusMinus(signed(size), ofGene(`${SIZE}_se`)), isListed: true, descends: true,
-    hint: `The largest fitted ${SIZE} from the ${DATA.differences ? "reference" : "first time"}, in ${VALUE_UNIT}` },
-  { name: `${SIZE}_time`, label: "At", show: (time) => timed(isNaN(time) ? NONE : timeText(time)) },
-  { name: "changes_most_in", label: "In", isText: true },
-  { name: "shape", label: "Shape", isText: true, isWords: true, wraps: true, isListed: true, isOptional: true },
+  { name: "q_shape", label: "q of shape", show: twoDigits, isListed: !has("rhythm"), isOptional: true, hint: "The same for a difference beyond a constant offset" },
+  { name: SIZE, label: SIZE_LABEL, show: (size, ofGene) => plusMinus(signed(size), ofGene(`${SIZE}_se`)), isListed: !has("phase"), descends: true,
+    hint: `The largest fitted ${SIZE} from the ${BASELINE}, in ${VALUE_UNIT}` },
+  { name: `${SIZE}_time`, label: "Largest at", show: (time) => timed(isNaN(time) ? NONE : timeText(time)) },
+  { name: "changes_most_in", label: "In series", isText: true },
+  { name: "shape", label: "Shape", isText: true, isWords: true, wraps: true, isListed: !has("phase"), isOptional: true },
+  { name: "period", label: "Period", show: (period) => timed(digits(period)) },
+  { name: "phase", label: "Peak", show: (phase, ofGene) => timed(plusMinus(digits(phase), ofGene("phase_se"))), isListed: true,
+    hint: "The phase: the time of a peak, from 0 up to the period" },
+  { name: "amplitude", label: "Amplitude", show: (size, ofGene) => plusMinus(digits(size), ofGene("amplitude_se")), isListed: true, isOptional: true, descends: true,
+    hint: `Half the way from trough to peak, in ${VALUE_UNIT}` },
+  { name: "rhythm", label: "Rhythm", isText: true, isListed: true, isOptional: true },
+  { name: "q_rhythm", label: "q of rhythm", show: twoDigits },
+  { name: "amplitude_ratio", label: "Ratio of amplitudes" },
+  { name: "phase_shift", label: "Shift of phase", show: (shift) => timed(signed(shift)) },
+  { name: "cluster", label: "Cluster", show: whole, isListed: true, isOptional: true },
   { name: "score", label: "Score", isListed: !HAS_P, descends: true, hint: "What genes are ranked by; only its order means anything" },
   { name: "rests_on", label: "Rests on the sample", isText: true },
 ].filter(({ name }) => has(name));
@@ -49,25 +62,36 @@ function figureText({ name, show = (value) => digits(value), isText, isWords }, 
   return isText ? (isWords ? inWords(ofGene(name)) : ofGene(name)) || NONE : show(ofGene(name), ofGene);
 }
 
-const FILTER_KEYS = ["q", "size", "shape"];
+const FILTER_KEYS = ["q", "size", "shape", "rhythm", "cluster"];
 const LIST_KEYS = [...SEARCH_KEYS, ...FILTER_KEYS, "series"];
 
-const SHAPES = d3.sort(new Set(OVERALL.figures.shape)).filter(Boolean);
-const shapeChoice = choice("shape", "Shape", () => [["", "any"], ...SHAPES.map((shape) => [shape, inWords(shape)])], { outdates: LIST_PLACE });
+/** The figures that sort genes into a few kinds, each with a menu of those. */
+const KINDS = FIGURES.filter(({ name }) => ["shape", "rhythm", "cluster"].includes(name)).map(({ name, label }) => {
+  const kinds = d3.sort(new Set([OVERALL, ...PANELS].flatMap(({ figures }) => [...new Set(figures[name])]).filter(Boolean)));
+  return { name, ...choice(name, label, () => [["", "any"], ...kinds.map((kind) => [`${kind}`, inWords(`${kind}`)])], { outdates: LIST_PLACE }) };
+});
+
+/** What the filter of size goes by. */
+const FILTERED_SIZE = has("amplitude") ? "amplitude" : SIZE;
 
 const filterControls = () => [
+  FIGURES.some(({ name, isListed }) => isListed && !(name in OVERALL.figures)) && panelChoice.menu(),
   HAS_P && qLimit.menu(),
-  element("label", {}, `${capitalised(SIZE)} of at least `, field("input", "size", { inputmode: "decimal", placeholder: "0" }, { outdates: LIST_PLACE })),
-  shapeChoice.menu(),
+  element("label", {}, `${capitalised(FILTERED_SIZE)} of at least `, field("input", "size", { inputmode: "decimal", placeholder: "0" }, { outdates: LIST_PLACE })),
+  KINDS.map(({ menu }) => menu()),
 ];
 
 /** The filters in force, as { text, passes(gene) }. */
 const filters = derived(LIST_KEYS, () => {
-  const [q, size, shape] = [HAS_P && qLimit.value(), Math.abs(state.size?.replace(",", ".")), shapeChoice.value()];
+  const [q, size] = [HAS_P && qLimit.value(), Math.abs(state.size?.replace(",", "."))];
+  const sizes = columnOf(FILTERED_SIZE);
   return [
     q && { text: `q below ${q}`, passes: (gene) => OVERALL.figures.q[gene] < q },
-    size > 0 && { text: `a ${SIZE} of at least ${size} either way`, passes: (gene) => Math.abs(OVERALL.figures[SIZE][gene]) >= size },
-    shape && { text: `the shape ${inWords(shape)}`, passes: (gene) => OVERALL.figures.shape[gene] === shape },
+    size > 0 && { text: `${FILTERED_SIZE} of at least ${has("amplitude") ? "" : "±"}${size}`, passes: (gene) => Math.abs(sizes[gene]) >= size },
+    ...KINDS.map(({ name, value }) => {
+      const [column, kind] = [columnOf(name), value()];
+      return kind && { text: `${name} ${inWords(kind)}`, passes: (gene) => `${column[gene]}` === kind };
+    }),
   ].filter(Boolean);
 });
 

@@ -8,6 +8,11 @@ const BLOCK_TITLE = 19;
 const heatCount = choice("rows", "Genes", () => ["30", "100", "300", "1000"].map((count) => [count, count]), { usual: "300" });
 const heatValues = choice("values", "Values", () => [["fitted", "fitted curves"], ...(PANELS[0].observed ? [["observed", "observations"]] : [])]);
 
+const LAST_BLOCKS = [DATA.clusters.length > 0 ? "In no cluster" : "Significant", "Not significant"];
+
+const blockOf = (gene) => OVERALL.figures.cluster?.[gene] || DATA.clusters.length + (isCalled(OVERALL, gene) ? 1 : 2);
+const blockName = (block) => LAST_BLOCKS[block - DATA.clusters.length - 1] ?? `Cluster ${block}`;
+
 /** Both views are scaled by the observations' deviation, so a flat curve stays pale. Differences keep their unit. */
 function heatRow(panel, gene, isFitted) {
   const observed = panel.observed?.(gene);
@@ -15,7 +20,7 @@ function heatRow(panel, gene, isFitted) {
   const scaled = (values) => values.map((value) => (value - mean) / deviation);
   const curve = scaled(panel.fitted(gene));
   return {
-    gene, block: OVERALL.figures.cluster?.[gene] || Infinity,
+    gene, block: blockOf(gene),
     // A difference that goes down comes after those that go up, by its lowest point.
     peak: panel.figures.phase?.[gene] ?? (panel.figures.difference?.[gene] < 0 ? curve.length + d3.minIndex(curve) : d3.maxIndex(curve)),
     lateness: d3.sum(curve, (z, t) => z * (t - (curve.length - 1) / 2)),
@@ -37,7 +42,7 @@ function heatmapFigure(panel, pick) {
   if (genes.length === 0) return quiet(`The list holds no gene to draw.${missingFromMap(panel, genes)}`);
   const isFitted = heatValues.value() === "fitted";
   const rows = d3.sort(genes.map((gene) => heatRow(panel, gene, isFitted)), (row) => row.block, (row) => row.peak, (row) => row.lateness);
-  const significant = HAS_P ? ` Significant (q below ${CALLED}): ${whole(d3.sum(genes, (gene) => isCalled(panel, gene)))} of ${whole(genes.length)}.` : "";
+  const significant = HAS_P ? ` Significant${PANELS.length > 1 ? ` in ${panel.name}` : ""} (q below ${CALLED}): ${whole(d3.sum(genes, (gene) => isCalled(panel, gene)))} of ${whole(genes.length)}.` : "";
   const key = panel.observed
     ? `${isFitted ? "Fitted" : "Mean observed"} expression, in standard deviations from the gene's mean${isFitted ? "" : "; grey if missing"}`
     : `Fitted difference: ${panel.name}, in ${VALUE_UNIT}`;
@@ -63,12 +68,11 @@ function drawRows(svg, width, panel, rows, colour, top) {
   const isLabelled = rows.length <= MOST_LABELLED;
   const left = isLabelled ? Math.min(0.6 * width, 8 + d3.max(rows, (row) => textWidth(nameOf(row.gene), 11))) : 0;
   const rowHeight = isLabelled ? Math.min(24, 400 / rows.length) : 520 / rows.length;
-  const hasBlocks = rows.some((row) => row.block < Infinity);
   let y = top;
   for (const [block, own] of d3.groups(rows, (row) => row.block)) {
-    if (hasBlocks) {
+    if (HAS_P) {
       y += BLOCK_TITLE;
-      label(svg, `${block < Infinity ? `Cluster ${block}` : "In no cluster"}: ${whole(own.length)} shown`, left, y - 4).attr("fill", INK).attr("font-size", 11);
+      label(svg, `${blockName(block)}: ${whole(own.length)} shown`, 0, y - 4).attr("font-weight", "bold").attr("fill", INK).attr("font-size", 11);
     }
     for (const row of own) {
       const place = { top: y + Math.max(0, rowHeight - 14) / 2, width: left - 6, size: 11 };

@@ -64,7 +64,7 @@ showRun();
 showSamples(designFigure);
 byId("list").prepend(searchBox());
 byId("filters").append(panelChoice.menu(), qLimit.menu());
-view("found", LIST_KEYS, () => [qLimit.value() !== "" && element("div", {}, `Only pairs with q below ${qLimit.value()}.`), searchReport(whyUnlisted)]);
+view("found", LIST_KEYS, () => [qLimit.value() !== "" && element("div", {}, `Filtered to q below ${qLimit.value()}.`), searchReport(whyUnlisted)]);
 const table = pairTable();
 byId("list").append(table.node);
 const noPair = () => quiet(listedPairs().length > 0 ? "Choose a pair from the list to see it." : "There is no pair to show.");

@@ -10,6 +10,9 @@ const FLAG_COLOUR = "#c1121f";
 const CHECKS = d3.sort(DATA.quality.samples.map((check, index) => ({ ...check, index, s: SERIES.findIndex(({ name }) => name === check.series) })),
   ({ s }) => s, ({ time }) => time, ({ name }) => name);
 
+/** For each series, the flag of each of its samples; empty for a sound one. */
+const FLAGS = d3.rollup(DATA.quality.samples, (own) => own.map(({ flag }) => flag), ({ series }) => series);
+
 const CHECK_FIGURES = [
   { name: "depth", label: "Relative depth" },
   { name: "weight", label: "Weight" },
@@ -95,7 +98,7 @@ function correlationFigure() {
 function weightFigure() {
   return figure({
     title: capitalised(`${CHECK_FIGURES.map(({ name }) => name).join(" and ")} of each sample`), height: 400,
-    caption: "A weight of 1 is ordinary. A suspect sample counts for less, and one without a bar took no part.",
+    caption: "A weight of 1 is ordinary. A noisy sample counts for less, and one with a weight of 0 was left out. Flagged samples are red.",
     draw(svg, width) {
       const rows = sampleRows(svg, width, 4);
       const across = (width - rows.left) / CHECK_FIGURES.length;

@@ -3,16 +3,22 @@
 const pickGene = (gene) => goTo("detail", { show: IDS[gene], page: undefined });
 
 if (!PANELS[0].regulators) byId("regulators").remove();
+if (DATA.clusters.length === 0) byId("clusters").remove();
 showRun();
 showSamples(qualityFigures);
 byId("reading").before(element("details", { id: "checked" }));
 foldable("checked", "Each sample's numbers", [], checkNumbers);
 document.querySelectorAll(".series").forEach((controls) => controls.append(panelChoice.menu()));
 
+if (DATA.clusters.length > 0) {
+  byId("cluster-note").append(clusterNote());
+  view("cluster-figures", [], () => clusterFigures((cluster) => goTo("genes", { ...without([...SEARCH_KEYS, ...FILTER_KEYS, ...LIST_PLACE]), cluster })));
+}
+
 byId("list").prepend(searchBox());
 byId("filters").append(...present(filterControls()));
 view("found", LIST_KEYS, () => [
-  filters().length > 0 && element("div", {}, `Only genes with ${filters().map(({ text }) => text).join(", ")}.`), searchReport(whyUnlisted)]);
+  filters().length > 0 && element("div", {}, `Filtered to ${filters().map(({ text }) => text).join(", ")}.`), searchReport(whyUnlisted)]);
 const table = geneTable();
 byId("list").append(table.node);
 view("detail", table.keys, () => geneDetail(table.current));

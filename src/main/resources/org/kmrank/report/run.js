@@ -19,7 +19,7 @@ function showRun() {
 /** What sections show one at a time: the series, or in a comparison their differences from the reference. */
 const PANELS = DATA.differences?.map(unpack) ?? SERIES;
 
-const panelChoice = choice("series", "Series", () => PANELS.map(({ name }) => [name, name]), { outdates: ["cluster", "time", "page"] });
+const panelChoice = choice("series", "Series", () => PANELS.map(({ name }) => [name, name]), { outdates: ["time", "page"] });
 const chosenPanel = () => PANELS.find(({ name }) => name === panelChoice.value());
 
 const inSeries = (title, panel) => (SERIES.length > 1 && panel.name ? `${title}, ${panel.name}` : title);

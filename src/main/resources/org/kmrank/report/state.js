@@ -6,7 +6,9 @@ let state = stateOfAddress();
 /** Any plot may show a time or a gene's name. */
 const SHOWN_EVERYWHERE = ["unit", "names"];
 const views = [];
-let lastGesture;
+/** Browsers refuse a flood of new addresses, so within a gesture the address follows after a pause of so many milliseconds. */
+const PAUSE = 150;
+let lastGesture, pending;
 
 /** A function that computes anew only when one of these keys of the state has changed. */
 function derived(keys, compute) {
@@ -28,10 +30,18 @@ function update(changes, gesture) {
   const entries = Object.entries({ ...state, ...changes }).filter(([, value]) => value !== undefined && value !== "");
   const address = new URLSearchParams(entries);
   if (`${address}` === `${new URLSearchParams(state)}`) return;
-  state = Object.fromEntries(address);
-  history[gesture && gesture === lastGesture ? "replaceState" : "pushState"](null, "", `#${address}`);
-  lastGesture = gesture;
+  const goesOn = gesture && gesture === lastGesture;
+  if (!goesOn) catchUp();
+  [state, lastGesture] = [Object.fromEntries(address), gesture];
+  clearTimeout(pending);
+  if (goesOn) pending = setTimeout(catchUp, PAUSE);
+  else history.pushState(null, "", `#${address}`);
   render();
+}
+
+function catchUp() {
+  if (pending) history.replaceState(null, "", `#${new URLSearchParams(state)}`);
+  pending = undefined;
 }
 
 /** Changes that drop these keys. */
@@ -87,9 +97,10 @@ function foldable(id, summary, keys, make) {
 /** Call once all views are declared. */
 function start() {
   addEventListener("popstate", () => {
-    [state, lastGesture] = [stateOfAddress(), undefined];
+    [state, lastGesture, pending] = [stateOfAddress()];
     render();
   });
+  addEventListener("beforeunload", catchUp);
   render();
   // On Back and on reloading, the browser itself returns to where the reader was. Plots have their heights after a frame.
   if (performance.getEntriesByType("navigation")[0]?.type !== "navigate") return;

@@ -16,6 +16,7 @@ import java.util.logging.Level;
 import java.util.logging.Logger;
 import java.util.regex.Pattern;
 import org.openqa.selenium.By;
+import org.openqa.selenium.Keys;
 import org.openqa.selenium.WebElement;
 import org.openqa.selenium.bidi.browsingcontext.BrowsingContext;
 import org.openqa.selenium.chrome.ChromeDriver;
@@ -181,7 +182,8 @@ public final class Browser implements AutoCloseable {
     }
 
     void click(String selector) {
-        evaluate("all(`" + selector + "`)[0].scrollIntoView({block: 'center'})");
+        evaluate("(node => node.closest('select') ?? node)(all(`" + selector
+                + "`)[0]).scrollIntoView({block: 'center'})");
         find(selector).click();
         settle();
     }
@@ -209,6 +211,17 @@ public final class Browser implements AutoCloseable {
 
     void type(String selector, CharSequence... keys) {
         find(selector).sendKeys(keys);
+        settle();
+    }
+
+    /** Replaces a field's text with that of the clipboard. */
+    void paste(String selector) {
+        click(selector);
+        new Actions(driver)
+                .keyDown(Keys.CONTROL)
+                .sendKeys("av")
+                .keyUp(Keys.CONTROL)
+                .perform();
         settle();
     }
 

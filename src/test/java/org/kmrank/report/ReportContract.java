@@ -13,6 +13,7 @@ import java.nio.file.Path;
 import java.util.List;
 import java.util.Map;
 import java.util.Objects;
+import java.util.TreeMap;
 import java.util.stream.Collectors;
 import java.util.stream.IntStream;
 import java.util.stream.Stream;
@@ -117,13 +118,15 @@ abstract class ReportContract {
         open(Run.STRAINS);
         long called = called(Run.STRAINS.rows("ranking.tsv"));
         assertThat(browser.text("#summary"))
-                .startsWith("Which genes change over time, in any series? " + called + " genes are significant")
+                .startsWith("Which genes change over time by more than 0.1 in log2 (1.07-fold), in any series? "
+                        + called + " genes are significant")
                 .contains(
                         "36 samples of 2 series (wt, mut)",
                         "from 0 to 180 min",
                         "Of 300 genes, 295 were tested and 5 set aside");
         assertThat(browser.texts("#cautions li").getFirst()).contains("mut_60min_rep2");
-        assertThat(browser.texts("nav a")).containsSubsequence("Summary", "Samples", "Genes", "Diagnostics");
+        assertThat(browser.texts("nav a"))
+                .containsSubsequence("Summary", "Samples", "Clusters", "Genes", "Diagnostics");
         assertThat(browser.evaluate("document.title")).isEqualTo("Regulated genes in counts.tsv · kmrank");
         browser.click("#reading summary");
         assertThat(browser.text("main"))
@@ -142,7 +145,7 @@ abstract class ReportContract {
                         "Fisher")
                 .doesNotContain("630", "subject");
         assertThat(browser.text("#references"))
-                .contains("Bremer", "Langsrud", "edgeR")
+                .contains("Bremer", "Langsrud", "edgeR", "McCarthy")
                 .doesNotContain("Cui");
         open(Run.PAPER);
         assertThat(browser.text("#paragraph"))
@@ -155,15 +158,29 @@ abstract class ReportContract {
     }
 
     @Test
-    void aRhythmIsNamedAtTheTopAndTimesHaveTheirUnit() {
+    void aRhythmIsNamedAtTheTopAndTimesHaveTheirUnit() throws IOException {
         open(Run.RHYTHM);
-        assertThat(browser.text("h1")).isEqualTo("Genes with a rhythm of 20 to 28 h in cycle.tsv");
+        assertThat(browser.text("h1")).isEqualTo("Genes with a period of 20 to 28 h in cycle.tsv");
         assertThat(browser.text("#summary")).startsWith("Which genes have a rhythm with a period of 20 to 28 h?");
         assertThat(browser.texts("svg text"))
                 .filteredOn(text -> text.startsWith("Time"))
                 .hasSizeGreaterThan(3)
                 .containsOnly("Time (h)");
-        assertThat(browser.text("#modes")).containsPattern("period 2\\d(\\.\\d)? h");
+        assertThat(browser.text("#modes"))
+                .containsPattern("period 2\\d(\\.\\d)? h")
+                .contains("Its period lies from");
+        assertThat(number(browser.text("td[data-label=Peak]").replace(" h", "")))
+                .isCloseTo(number(Run.RHYTHM.rows("ranking.tsv").getFirst().get("phase")), within(0.06));
+
+        open(Run.CLOCKS);
+        long lost = Run.CLOCKS.rows("comparison.tsv").stream()
+                .filter(row -> row.get("rhythm").equals("lost"))
+                .count();
+        assertThat(browser.text("#summary")).contains("with a period of 24 h, ko has lost " + lost + ",");
+        assertThat(browser.texts("#detail .ring")).as("the noisy sample").hasSize(1);
+        assertThat(browser.text("#paragraph")).contains("weight below 1: ko_15h (0.");
+        browser.choose("rhythm", "lost");
+        assertThat(browser.text("#list .pager span")).endsWith(lost + " genes");
     }
 
     @Test
@@ -208,7 +225,9 @@ abstract class ReportContract {
         assertThat(list).map(row -> row.get("gene")).containsExactlyInAnyOrderElementsOf(ids);
         assertThat(list).map(row -> row.get("symbol")).contains("'=SUM(1)");
         browser.click("#list .pager button");
-        assertThat(browser.text("#list .pager button")).isEqualTo("Copied");
+        browser.paste("textarea");
+        assertThat(browser.strings("all('textarea')[0].value.trim().split('\\n')"))
+                .containsExactlyInAnyOrderElementsOf(ids);
 
         String plot = "#diagnostics figure:nth-child(2) svg";
         browser.pointAt(
@@ -269,6 +288,34 @@ abstract class ReportContract {
         assertThat(browser.text("#list .pager span")).endsWith(expected.size() + " genes");
         browser.search("Gene40");
         assertThat(browser.text("#found")).contains("Hidden by the filters: " + name(40));
+    }
+
+    @Test
+    void eachClusterLeadsToItsGenesAndIsABlockOfTheHeatMap() throws IOException {
+        open(Run.STRAINS);
+        Map<String, List<String>> members = Run.STRAINS.rows("ranking.tsv").stream()
+                .filter(row -> !row.get("cluster").equals("NA"))
+                .collect(Collectors.groupingBy(
+                        row -> row.get("cluster"),
+                        TreeMap::new,
+                        Collectors.mapping(row -> row.get("gene"), Collectors.toList())));
+        assertThat(members).hasSizeGreaterThan(1);
+        assertThat(browser.texts("#clusters b"))
+                .isEqualTo(members.entrySet().stream()
+                        .map(own -> "Cluster " + own.getKey() + ": "
+                                + own.getValue().size() + " genes")
+                        .toList());
+        assertThat(browser.texts("#clusters .band")).hasSize(2 * members.size());
+        assertThat(browser.texts("#heatmap text"))
+                .filteredOn(text -> text.endsWith(" shown"))
+                .map(text -> text.split(":", -1)[0])
+                .containsSubsequence("Cluster 1", "Cluster 2", "Not significant");
+        browser.search("nosuch");
+        browser.click("#cluster-figures > :nth-child(2) .link");
+        assertThat(browser.texts(LISTED_IDS))
+                .isEqualTo(
+                        members.getOrDefault("2", List.of()).stream().limit(15).toList());
+        assertThat(browser.text("#heatmap b")).contains("cluster 2");
     }
 
     @Test
@@ -362,7 +409,7 @@ abstract class ReportContract {
         assertThat(fitted.getFileName().toString()).matches("Top-30-genes-fitted-mut-\\w+\\.svg");
         assertThat(observed.getFileName().toString()).matches("Top-30-genes-observed-mut-\\w+\\.svg");
         assertThat(drawing(observed).getDocumentElement().getTextContent())
-                .contains("Mean observed expression", "Significant (q below 0.05)");
+                .contains("Mean observed expression", "Significant in mut (q below 0.05)");
     }
 
     @Test

@@ -21,8 +21,9 @@ import org.kmrank.cli.Kmrank;
 
 /** The runs whose reports are tested. Each is made once, for all browsers. */
 enum Run {
-    STRAINS("rank counts.tsv --curves"),
+    STRAINS("rank counts.tsv --curves --min-change 0.1"),
     COMPARISON("compare counts.tsv"),
+    CLOCKS("compare clocks.tsv --period 24"),
     RHYTHM("rank cycle.tsv --period 20..28"),
     PAPER("rank cycle.tsv --method paper --restarts 2 --seed 77 --partitionings 1"),
     SCAN("connect cycle.tsv --all --genes list.txt --top-genes 90"),
@@ -109,6 +110,18 @@ enum Run {
         List<String> hours = IntStream.range(0, 16).mapToObj(t -> 3 * t + "h").toList();
         try {
             Files.createDirectories(FOLDER);
+            Random noise = new Random(2);
+            // Genes 0 to 39 cycle, those below 20 in wt alone. The sample ko_15h is very noisy.
+            write(
+                    "clocks.tsv",
+                    IntStream.range(0, 32)
+                            .mapToObj(s -> (s < 16 ? "wt_" : "ko_") + hours.get(s % 16))
+                            .toList(),
+                    gene -> IntStream.range(0, 32)
+                            .mapToObj(s -> ""
+                                    + ((gene < 40 && (s < 16 || gene >= 20) ? wave(gene, s) : 0)
+                                            + (s == 21 ? 3 : 0.3) * noise.nextGaussian()))
+                            .toList());
             write(
                     "counts.tsv",
                     samples,
@@ -122,7 +135,7 @@ enum Run {
                             .mapToObj(t -> ""
                                     + (gene == GENES - 1
                                             ? 1
-                                            : (gene >= 200 && gene < 240 ? 2 * Math.sin(Math.PI * t / 4 + gene) : 0)
+                                            : (gene >= 200 && gene < 240 ? wave(gene, t) : 0)
                                                     + 0.3 * random.nextGaussian()))
                             .toList());
             Files.write(
@@ -144,6 +157,11 @@ enum Run {
                 gene < (isMutant ? 20 : 30) ? 0.5 * t : gene >= 30 && gene < 60 && (t == 1 || t == 2) ? -1.2 : 0;
         double mean = gene >= (isMutant ? 290 : 295) ? 1 : gene == 5 && sample == 7 ? 4e6 : 500;
         return Math.round((sample == 28 ? 0.01 : 1) * mean * Math.pow(2, response + 0.25 * random.nextGaussian()));
+    }
+
+    /** Of 24 hours, at samples that are 3 hours apart. */
+    private static double wave(int gene, int sample) {
+        return 2 * Math.sin(Math.PI * sample / 4 + gene);
     }
 
     private static void write(String name, List<String> samples, IntFunction<List<String>> cells) throws IOException {
