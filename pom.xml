@@ -6,7 +6,7 @@
 
   <groupId>org.kmrank</groupId>
   <artifactId>kmrank</artifactId>
-  <version>0.2.0</version>
+  <version>0.3.0</version>
   <name>kmrank</name>
   <description>Ranks the genes of an expression time course by how strongly they are regulated.</description>
   <licenses>

@@ -6,6 +6,7 @@ import org.kmrank.compare.CompareSettings;
 import org.kmrank.compare.Comparer;
 import org.kmrank.compare.Comparison;
 import org.kmrank.data.Experiment;
+import org.kmrank.io.ClusterTable;
 import org.kmrank.io.ComparisonTables;
 import org.kmrank.io.QualityTable;
 import org.kmrank.io.RankedList;
@@ -51,6 +52,9 @@ final class CompareCommand implements Runnable {
     private @Nullable String period;
 
     @Mixin
+    private EffectOptions effects;
+
+    @Mixin
     private BackendOptions backends;
 
     @Mixin
@@ -63,7 +67,8 @@ final class CompareCommand implements Runnable {
         CompareSettings settings = CompareSettings.builder()
                 .reference(reference)
                 .period(period == null ? null : PeriodBand.parse(period))
-                .seed(backends.seed())
+                .minChange(effects.minChange())
+                .clusters(effects.clusters())
                 .build();
         Outputs<Compared> files = files();
         Recorder recorder = new Recorder(kmrank, spec, output);
@@ -84,6 +89,11 @@ final class CompareCommand implements Runnable {
                         "comparison.tsv",
                         run -> ComparisonTables.genes(run.comparison).withNames(run.experiment.names()))
                 .add("signed.rnk", run -> RankedList.signed(run.comparison))
+                .add(
+                        "clusters.tsv",
+                        run -> ClusterTable.of(
+                                run.comparison.clusters(),
+                                run.comparison.contrasts().size() > 1))
                 .add("quality.tsv", run -> QualityTable.of(run.comparison.quality()))
                 .add(Outputs.REPORT, run -> ComparisonReport.of(run.experiment, run.comparison, Kmrank.version()));
     }

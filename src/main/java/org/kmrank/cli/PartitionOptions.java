@@ -1,5 +1,6 @@
 package org.kmrank.cli;
 
+import org.jspecify.annotations.Nullable;
 import org.kmrank.rank.RankSettings;
 import picocli.CommandLine.Option;
 
@@ -15,10 +16,12 @@ final class PartitionOptions {
     @Option(
             names = "--partitionings",
             paramLabel = "K",
-            description = "How many times the genes are split at random (default: ${DEFAULT-VALUE}).")
-    private int partitionings = RankSettings.builder().build().partitionings();
+            description = "How many times the genes are split at random (default: 2, or 5 for the paper's method).")
+    private @Nullable Integer partitionings;
 
     RankSettings.Builder addTo(RankSettings.Builder settings) {
+        // Settled here, so that run.json records the number.
+        partitionings = partitionings != null ? partitionings : settings.build().partitionings();
         return settings.partitionSize(size).partitionings(partitionings);
     }
 }

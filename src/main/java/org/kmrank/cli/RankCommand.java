@@ -35,8 +35,6 @@ import picocli.CommandLine.Spec;
             "  kmrank rank cycle.tsv --method paper --backend cuda"
         })
 final class RankCommand implements Runnable {
-    private static final long WORTH_COLLECTING = 700 << 20;
-
     @Spec
     private CommandSpec spec;
 
@@ -68,18 +66,8 @@ final class RankCommand implements Runnable {
                     "Look only for a rhythm with a period in this range, or of this one period, in the unit of the times.")
     private @Nullable String period;
 
-    @Option(
-            names = "--min-change",
-            paramLabel = "X",
-            defaultValue = "0",
-            description = "Test against a change of X instead of none; on a log2 scale, 1 is twofold.")
-    private double minChange;
-
-    @Option(
-            names = "--clusters",
-            paramLabel = "K",
-            description = "Group the called genes into K clusters, instead of as many as are distinct.")
-    private @Nullable Integer clusters;
+    @Mixin
+    private EffectOptions effects;
 
     @Option(names = "--curves", description = "With -o: also write each gene's fitted curve, as curves.tsv.")
     private boolean writesCurves;
@@ -92,8 +80,8 @@ final class RankCommand implements Runnable {
         RankSettings settings = partitions
                 .addTo(fit.addTo(hankel.settings(backends)))
                 .period(period == null ? null : PeriodBand.parse(period))
-                .minChange(minChange)
-                .clusters(clusters)
+                .minChange(effects.minChange())
+                .clusters(effects.clusters())
                 .build();
         Outputs<Ranked> files = files();
         Recorder recorder = new Recorder(kmrank, spec, output);
@@ -104,13 +92,11 @@ final class RankCommand implements Runnable {
         }));
         Ranking ranking = analyser.rank(experiment, settings);
         ranking.remarks().forEach(kmrank::note);
-        List<FittedCurves> curves = List.of();
-        if (output.hasFolder()) {
-            releaseWorkingCopies();
-            curves = analyser.curves(ranking);
-        }
         recorder.write(
-                files, new Ranked(experiment, ranking, curves), experiment, shared -> RunJson.with(shared, ranking));
+                files,
+                new Ranked(experiment, ranking, analyser.curves(ranking)),
+                experiment,
+                shared -> RunJson.with(shared, ranking));
     }
 
     private record Ranked(Experiment experiment, Ranking ranking, List<FittedCurves> curves) {}
@@ -131,12 +117,5 @@ final class RankCommand implements Runnable {
                         Outputs.REPORT,
                         run -> RankingReport.of(run.experiment, run.ranking, run.curves, Kmrank.version()));
         return writesCurves ? files.add("curves.tsv", run -> CurveTable.of(run.ranking, run.curves)) : files;
-    }
-
-    /** The serial collector would rather grow the heap, so that the curves would come on top of the ranking's remains. */
-    private static void releaseWorkingCopies() {
-        if (Runtime.getRuntime().totalMemory() - Runtime.getRuntime().freeMemory() > WORTH_COLLECTING) {
-            System.gc();
-        }
     }
 }

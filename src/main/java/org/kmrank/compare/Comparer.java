@@ -1,13 +1,17 @@
 package org.kmrank.compare;
 
 import java.util.ArrayList;
+import java.util.Arrays;
 import java.util.List;
 import java.util.Set;
 import java.util.stream.IntStream;
-import org.jspecify.annotations.Nullable;
+import java.util.stream.Stream;
+import org.kmrank.cluster.Clusters;
+import org.kmrank.cluster.Panel;
 import org.kmrank.curves.Departures;
 import org.kmrank.curves.Effect;
 import org.kmrank.curves.GeneCurves;
+import org.kmrank.curves.MinChange;
 import org.kmrank.data.Experiment;
 import org.kmrank.data.GeneStatus;
 import org.kmrank.data.Remark;
@@ -24,6 +28,7 @@ import org.kmrank.score.Measurements;
 import org.kmrank.score.SampleWeights;
 import org.kmrank.score.Score;
 import org.kmrank.score.Significance;
+import org.kmrank.stats.CombinedP;
 import org.kmrank.stats.FalseDiscovery;
 import org.kmrank.stats.Ranks;
 import org.kmrank.text.Words;
@@ -66,44 +71,70 @@ public record Comparer(Backend backend, Workers workers, Monitor monitor) {
             List<Series> two = all.stream()
                     .filter(series -> List.of(reference, other).contains(series.name()))
                     .toList();
-            pairs.add(compare(experiment, two, reference, other, settings.period()));
+            pairs.add(compare(experiment, two, reference, other, settings, List.of()));
         }
-        Part whole =
-                others.size() == 1 ? pairs.getFirst() : compare(experiment, all, reference, others.getFirst(), null);
+        Part whole = others.size() == 1
+                ? pairs.getFirst()
+                : compare(experiment, all, reference, others.getFirst(), settings, pairs);
         monitor.report(PHASE, steps, steps);
 
         List<Contrast> contrasts = pairs.stream().map(Part::contrast).toList();
         List<GeneDifference> genes = IntStream.range(0, experiment.genes().size())
                 .mapToObj(row -> withLargestDifference(whole.contrast.genes().get(row), contrasts, row))
                 .toList();
-        List<Remark> remarks = new ArrayList<>(List.of(Remark.info("Differences are " + Words.list(others) + " less "
-                + Words.excerpt(reference) + (settings.reference() == null ? "; --reference chooses another." : "."))));
-        remarks.addAll(whole.remarks);
+        Clusters clusters = Clusters.of(
+                contrasts.stream()
+                        .map(one ->
+                                new Panel(one.series(), Departures.fromZero(one.curves(), one.times()), one.places()))
+                        .toList(),
+                genes.size(),
+                row -> genes.get(row).q() < FalseDiscovery.CALLED,
+                settings.clusters(),
+                workers);
+        Quality quality = Quality.of(experiment, List.of(whole.weights));
+        Remark signs = Remark.info("Differences are " + Words.list(others) + " less " + Words.excerpt(reference)
+                + (settings.reference() == null ? "; --reference chooses another." : "."));
+        List<Remark> remarks = Stream.of(List.of(signs), remarks(whole, pairs), quality.remarks(), clusters.remarks())
+                .flatMap(List::stream)
+                .toList();
+        int[] order = Ranks.descending(
+                genes.stream().mapToDouble(GeneDifference::score).toArray());
+        return new Comparison(
+                settings, backend.description(), reference, contrasts, genes, order, clusters, quality, remarks);
+    }
+
+    /** Those on all series, and what only a pair has to be warned of. */
+    private static List<Remark> remarks(Part whole, List<Part> pairs) {
+        List<Remark> remarks = new ArrayList<>(whole.remarks);
         for (Part pair : pairs) {
             pair.remarks.stream()
                     .filter(remark -> remark.level() == Remark.Level.WARNING && !whole.remarks.contains(remark))
                     .forEach(remark -> remarks.add(remark.about(pair.contrast.series())));
         }
         pairs.stream().flatMap(pair -> pair.ofRhythms.stream()).distinct().forEach(remarks::add);
-        Quality quality = Quality.of(experiment, List.of(whole.weights));
-        remarks.addAll(quality.remarks());
-        int[] order = Ranks.descending(
-                genes.stream().mapToDouble(GeneDifference::score).toArray());
-        return new Comparison(
-                settings, backend.description(), reference, contrasts, genes, order, quality, List.copyOf(remarks));
+        return remarks;
     }
 
+    /** Takes the pairs among the chosen series if those are more than two, and otherwise none. */
     private Part compare(
-            Experiment experiment, List<Series> chosen, String reference, String other, @Nullable PeriodBand band) {
+            Experiment experiment,
+            List<Series> chosen,
+            String reference,
+            String other,
+            CompareSettings settings,
+            List<Part> pairs) {
         Series joined = seenInTwo(experiment.joined(chosen), chosen);
         Measurements genes = new Measurements(joined.usable(), joined.transform(), backend, workers);
         Differences differences = new Differences(genes, names(chosen), reference, other, backend, workers);
-        double[] p = differences.p();
-        double[] pShape = differences.pOfShape(p);
-        double[] q = FalseDiscovery.q(p);
-        double[] qShape = FalseDiscovery.q(pShape);
         GeneCurves curves = differences.curves();
         Departures departures = Departures.fromZero(curves, differences.times());
+        double[] pOfAny = differences.p();
+        double[] pShape = differences.pOfShape(pOfAny);
+        double[] p = pairs.isEmpty() || settings.minChange() == 0
+                ? MinChange.p(pOfAny, departures, settings.minChange(), workers)
+                : pInSomePair(pOfAny, joined.usableRows(), pairs);
+        double[] q = FalseDiscovery.q(p);
+        double[] qShape = FalseDiscovery.q(pShape);
         double[] scores = Score.of(genes, curves.evidence());
 
         int[] places = joined.usablePlaces();
@@ -129,6 +160,7 @@ public record Comparer(Backend backend, Workers workers, Monitor monitor) {
                             effect.changeTime());
                 })
                 .toList();
+        PeriodBand band = pairs.isEmpty() ? settings.period() : null;
         RhythmComparison rhythms = band == null
                 ? new RhythmComparison(List.of(), List.of())
                 : differences.rhythms(reference, other, band.frequencies());
@@ -140,6 +172,18 @@ public record Comparer(Backend backend, Workers workers, Monitor monitor) {
                 genes.sampleWeights(),
                 Design.join(genes.remarks(), differences.remarks()),
                 rhythms.remarks());
+    }
+
+    /** Over several series, a gene passes a least change if it does so in one of them. */
+    private static double[] pInSomePair(double[] pOfAny, int[] rows, List<Part> pairs) {
+        double[] p = new double[rows.length];
+        Arrays.setAll(p, i -> {
+            double ofPairs = CombinedP.simes(pairs.stream()
+                    .mapToDouble(pair -> pair.contrast.genes().get(rows[i]).p())
+                    .toArray());
+            return Double.isNaN(ofPairs) ? 1 : Math.max(pOfAny[i], ofPairs);
+        });
+        return p;
     }
 
     /** Sets aside the genes of which fewer than two series have values enough. One may well be silent or constant. */

@@ -19,6 +19,7 @@ public final class ComparisonTables {
                 .number("rank", row -> gene.apply(row).status() == GeneStatus.OK ? row + 1 : Double.NaN)
                 .text("gene", row -> gene.apply(row).gene());
         addFigures(table, "", gene);
+        ClusterTable.addNumbers(table, comparison.clusters(), order);
         for (Contrast contrast : comparison.contrasts().size() > 1 ? comparison.contrasts() : List.<Contrast>of()) {
             addFigures(table, "_" + contrast.series(), row -> contrast.genes().get(order[row]));
         }

@@ -38,6 +38,10 @@ public record RankSettings(
 
     private static final int MAX_REPEATS = 100_000;
     private static final int MAX_HANKEL_SIDE = 2000;
+    private static final int PAPER_SPLITS = 5;
+    /** The default method only averages the fits into a kernel, which more splits do not improve. */
+    private static final int DEFAULT_SPLITS = 2;
+
     private static final int TYPICAL_DIMENSION = 6;
     private static final int TYPICAL_ITERATIONS = 20;
 
@@ -113,7 +117,7 @@ public record RankSettings(
         private @Nullable Integer dimension;
         private int lag = 1;
         private int partitionSize = 630;
-        private int partitionings = 5;
+        private @Nullable Integer partitionings;
         private int restarts = 3;
         private double tolerance = FitSettings.DEFAULT.tolerance();
         private int maxIterations = FitSettings.DEFAULT.maxIterations();
@@ -149,7 +153,7 @@ public record RankSettings(
             return this;
         }
 
-        /** How many times the genes are split. */
+        /** How many times the genes are split; unless this is called, 5 for the paper's method and 2 for the default. */
         public Builder partitionings(int partitionings) {
             this.partitionings = partitionings;
             return this;
@@ -204,19 +208,10 @@ public record RankSettings(
         }
 
         public RankSettings build() {
+            int splits = partitionings != null ? partitionings : method == Method.PAPER ? PAPER_SPLITS : DEFAULT_SPLITS;
             FitSettings fit = new FitSettings(tolerance, maxIterations, innovation, false);
             return new RankSettings(
-                    method,
-                    dimension,
-                    lag,
-                    partitionSize,
-                    partitionings,
-                    restarts,
-                    fit,
-                    period,
-                    minChange,
-                    clusters,
-                    seed);
+                    method, dimension, lag, partitionSize, splits, restarts, fit, period, minChange, clusters, seed);
         }
     }
 }

@@ -111,7 +111,7 @@ final class Methods {
                 InputMethods.setAside(experiment, statuses.stream(), ""),
                 "We compared " + count(Collections.frequency(statuses, GeneStatus.OK), "gene")
                         + " between the series with kmrank " + version
-                        + " (seed " + comparison.settings().seed() + "), with " + comparison.reference()
+                        + ", with " + comparison.reference()
                         + " as the reference"
                         + when(comparison.contrasts().size() > 1, ", over all series and for each against it") + ".",
                 noise(experiment, comparison.quality(), designs),

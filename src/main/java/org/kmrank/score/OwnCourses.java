@@ -59,7 +59,8 @@ public final class OwnCourses {
     private static DMatrixRMaj secondMoment(Measurements genes, Factor owners) {
         Sampling sampling = genes.design().sampling();
         int T = sampling.timeCount();
-        List<double[]> residuals = Residuals.of(genes.winsorised(), genes.design(), genes.weights())
+        List<double[]> residuals = Residuals.of(
+                        genes.winsorised(), genes.design().allButNoise(), genes.weights())
                 .genes();
         DMatrixRMaj courses = new DMatrixRMaj(residuals.size() * owners.count(), T);
         for (int gene = 0; gene < residuals.size(); gene++) {

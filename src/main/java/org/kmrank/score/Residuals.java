@@ -7,7 +7,7 @@ import org.kmrank.stats.Orthonormal;
 import org.kmrank.stats.Subsample;
 
 /**
- * The noise of some of the genes: what a weighted fit of their levels and courses leaves, with a sum of squares of 1.
+ * The noise of some of the genes: what a weighted fit of some columns leaves, with a sum of squares of 1.
  *
  * @param genes NaN in a missing cell
  */
@@ -18,8 +18,8 @@ record Residuals(Orthonormal fitted, List<double[]> genes) {
     /** A missing cell is given its fitted value, so many times over. */
     private static final int IMPUTATIONS = 4;
 
-    static Residuals of(TimeCourse course, Design design, double[] weights) {
-        Orthonormal fitted = Orthonormal.of(design.size(), Geometry.weighted(design.allButNoise(), weights));
+    static Residuals of(TimeCourse course, List<double[]> columns, double[] weights) {
+        Orthonormal fitted = Orthonormal.of(weights.length, Geometry.weighted(columns, weights));
         return new Residuals(
                 fitted,
                 Arrays.stream(Subsample.spread(course.geneCount(), ENOUGH_GENES))

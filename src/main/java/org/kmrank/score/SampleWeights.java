@@ -29,10 +29,14 @@ public record SampleWeights(List<Entry> entries) {
         }
     }
 
-    /** Samples differ this much by the noise that their genes share, and weighting by that would make p too small. */
-    private static final double ORDINARY = 4;
-    /** A smooth course follows part of a noisy sample, and so hides some of its noise. */
-    private static final double ORDINARY_ABOUT_A_CURVE = 2;
+    /**
+     * Samples differ by the noise that their genes share. Weighting by that would shrink the residuals and leave the groups'
+     * means as they are, which makes p too small. So a sample is brought down to the first of these multiples of the usual
+     * noise only as far as it also stands out when its time is ignored, and otherwise to the second.
+     */
+    private static final double ORDINARY = 2;
+
+    private static final double GROSS = 5;
 
     static final int FEWEST_GENES = 100;
     /** With fewer times and no replicates, a noisy sample can't be told from a response. */
@@ -48,7 +52,7 @@ public record SampleWeights(List<Entry> entries) {
     static SampleWeights of(TimeCourse course, Design design) {
         SampleWeights misplaced = misplaced(course, design);
         double[] weights = byNoise(misplaced.leftOutOf(course), design);
-        double least = ordinary(design) / OUTLIER;
+        double least = ORDINARY / OUTLIER;
         return misplaced.and(of(design.sampling(), s -> weights[s], s -> weights[s] < least ? "outlier" : ""));
     }
 
@@ -101,10 +105,6 @@ public record SampleWeights(List<Entry> entries) {
                 .toArray();
     }
 
-    private static double ordinary(Design design) {
-        return design.isReplicated() ? ORDINARY : ORDINARY_ABOUT_A_CURVE;
-    }
-
     private static boolean canJudge(TimeCourse course, Design design) {
         return course.geneCount() >= FEWEST_GENES && (design.isReplicated() || course.timeCount() >= FEWEST_TIMES);
     }
@@ -115,11 +115,12 @@ public record SampleWeights(List<Entry> entries) {
         if (!canJudge(course, design)) {
             return weights;
         }
+        double[] blind = variances(Residuals.of(course, design.levels(), weights), design);
         for (int round = 0; round < ROUNDS; round++) {
-            double[] variances = variances(Residuals.of(course, design, weights), design);
-            double usual = Median.of(variances);
+            double[] variances = variances(Residuals.of(course, design.allButNoise(), weights), design);
             for (int s = 0; s < weights.length; s++) {
-                double weight = weights[s] * ordinary(design) * usual / variances[s];
+                double noise = variances[s] / weights[s];
+                double weight = Math.min(GROSS / noise, ORDINARY / Math.min(noise, blind[s]));
                 weights[s] = weight > 0 && weight < 1 ? weight : 1;
             }
             if (Arrays.stream(weights).allMatch(weight -> weight == 1)) {
@@ -129,7 +130,7 @@ public record SampleWeights(List<Entry> entries) {
         return weights;
     }
 
-    /** The median gene's studentised squared residual; NaN for a sample that can't be judged. */
+    /** The median gene's studentised squared residual, over the median sample's; NaN for a sample that can't be judged. */
     private static double[] variances(Residuals residuals, Design design) {
         double[] variances = new double[design.size()];
         double[] squares = new double[residuals.genes().size()];
@@ -147,6 +148,7 @@ public record SampleWeights(List<Entry> entries) {
                     ? Double.NaN
                     : Median.of(squares) / (1 - leverage);
         }
-        return variances;
+        double usual = Median.of(variances);
+        return Arrays.stream(variances).map(variance -> variance / usual).toArray();
     }
 }

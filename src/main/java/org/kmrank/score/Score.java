@@ -24,7 +24,9 @@ public final class Score {
     private static final double WEAK = 0.02;
 
     private static final double STRONG = 0.3;
-    /** Courses that explain this much more of the mean gene than time alone does are noise that all genes share. */
+    /** Shared courses may explain the first of these more of the mean gene than time alone; the second more is shared noise. */
+    private static final double SHARED_BY_SOME = 0.05;
+
     private static final double SHARED_BY_ALL = 0.25;
 
     private Score() {}
@@ -41,7 +43,7 @@ public final class Score {
      */
     public static double[] of(Measurements genes, Evidence ofTime, Evidence shared, double[] sizes) {
         double e = genes.design().isReplicated() ? WITH_REPLICATES : exponent(genes, ofTime);
-        double doubt = Math.clamp((meanShare(shared) - meanShare(ofTime)) / SHARED_BY_ALL, 0, 1);
+        double doubt = ramp(meanShare(shared) - meanShare(ofTime), SHARED_BY_SOME, SHARED_BY_ALL);
         double[] scores = new double[sizes.length];
         for (int gene = 0; gene < scores.length; gene++) {
             double ratio = Math.pow(ratio(shared, gene), 1 - doubt) * Math.pow(ratio(ofTime, gene), doubt);
@@ -59,7 +61,11 @@ public final class Score {
                 .toArray();
         // Less its standard error, which matters for a small panel.
         double correlation = Ranks.correlation(Ranks.of(ratios), Ranks.of(deviations)) - 1 / Math.sqrt(some.length);
-        return Math.clamp((correlation - WEAK) / (STRONG - WEAK), LEAST_EXPONENT, 1);
+        return Math.max(LEAST_EXPONENT, ramp(correlation, WEAK, STRONG));
+    }
+
+    private static double ramp(double value, double atZero, double atOne) {
+        return Math.clamp((value - atZero) / (atOne - atZero), 0, 1);
     }
 
     private static double ratio(Evidence evidence, int gene) {

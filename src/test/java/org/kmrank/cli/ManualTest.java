@@ -52,7 +52,7 @@ class ManualTest {
         assertThat(outcome.out()).contains("usual reads: S15");
         assertThat(outcome.err()).contains("byte for byte");
 
-        String described = page("output.md");
+        String described = page("output.md") + page("samples.md");
         try (Stream<Path> ranked = Files.list(folder.resolve("results"));
                 Stream<Path> compared = Files.list(folder.resolve("compared"));
                 Stream<Path> connected = Files.list(folder.resolve("links"))) {

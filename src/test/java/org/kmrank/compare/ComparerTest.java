@@ -122,9 +122,10 @@ class ComparerTest {
                 .numbers();
 
         assertThat(shareBelow5Percent(Arrays.copyOf(p, 200))).isLessThan(0.06);
-        // Subjects of one series each leave a difference an error of about 2.
+        // Subjects of one series each leave a difference an error of about 2. Without replicates, the step is in part
+        // noise.
         assertThat(shareBelow5Percent(Arrays.copyOfRange(p, 200, 300)))
-                .isGreaterThan(layout == Layout.OWN_SUBJECTS ? 0.6 : 0.95);
+                .isGreaterThan(layout == Layout.OWN_SUBJECTS ? 0.6 : layout == Layout.NO_REPLICATES ? 0.8 : 0.95);
         assertThat(Arrays.copyOfRange(numbers, 200, 250)).containsOnly(numbers[200]);
         assertThat(Arrays.copyOfRange(numbers, 250, 300)).containsOnly(3 - numbers[200]);
     }
@@ -222,6 +223,35 @@ class ComparerTest {
         List<GeneDifference> ofHeat = comparison.contrasts().getLast().genes();
         assertThat(ofHeat.subList(40, 80)).allMatch(gene -> gene.q() < 0.05);
         assertThat(ofHeat.subList(0, 40)).filteredOn(gene -> gene.q() < 0.05).hasSizeLessThan(4);
+    }
+
+    @Test
+    void aLeastChangeLeavesTheLargeDifferencesOfAnySeriesAndThoseAreClustered() {
+        // 40 genes rise by 8 in b, 40 fall by 8 in c, and 120 rise by 3 in both.
+        Signal signal = (gene, sample) -> sample.time()
+                / 4
+                * switch (sample.series()) {
+                    case "b" -> gene < 40 ? 8 : gene >= 80 && gene < 200 ? 3 : 0;
+                    case "c" -> gene < 40 ? 0 : gene < 80 ? -8 : gene < 200 ? 3 : 0;
+                    default -> 0;
+                };
+        Experiment three =
+                experiment(GENES, 1, signal, List.of(samples("a", 5, 4), samples("b", 5, 4), samples("c", 5, 4)));
+
+        Comparison comparison = compare(three, CompareSettings.builder().minChange(3));
+
+        assertThat(compare(three).genes().subList(80, 200))
+                .filteredOn(gene -> gene.q() < 0.05)
+                .hasSizeGreaterThan(90);
+        assertThat(comparison.genes().subList(0, 80))
+                .filteredOn(gene -> gene.q() < 0.05)
+                .hasSizeGreaterThan(70);
+        assertThat(shareBelow5Percent(column(comparison.genes().subList(80, 200), GeneDifference::p)))
+                .isLessThan(0.1);
+        int[] numbers = comparison.clusters().numbers();
+        assertThat(Arrays.stream(numbers, 0, 40).filter(number -> number > 0).distinct())
+                .hasSize(1)
+                .doesNotContain(numbers[40]);
     }
 
     @Test

@@ -21,11 +21,13 @@ import org.junit.jupiter.params.provider.CsvSource;
 import org.junit.jupiter.params.provider.EnumSource;
 import org.junit.jupiter.params.provider.ValueSource;
 import org.kmrank.data.GeneStatus;
+import org.kmrank.data.Sample;
 import org.kmrank.data.Sampling;
 import org.kmrank.data.TimeCourse;
 import org.kmrank.engine.Problem;
 import org.kmrank.model.Method;
 import org.kmrank.rank.Regulator.Kind;
+import org.kmrank.score.MadeUp;
 import org.kmrank.simulate.Scenario;
 import org.kmrank.simulate.Simulation;
 
@@ -176,6 +178,58 @@ class DefaultMethodTest {
         Ranking ranking = rank(course(940, Sampling.even(20), 1, signal));
 
         assertThat(Arrays.stream(ranking.order()).limit(300)).allMatch(row -> row < 900);
+    }
+
+    @Test
+    void aSharedResponseOfOneSampleLeadsGentleRampsAndIsMarked() {
+        // In units of a noise of a quarter of a doubling: 8- to 32-fold at one time, and ramps of under twofold.
+        TimeCourse course = course(
+                2000,
+                Sampling.even(8),
+                1,
+                (gene, time) -> gene < 60 ? (time == 2 ? 12 + gene / 7.5 : 0) : gene < 660 ? time / 2 : 0);
+
+        Ranking ranking = rank(course);
+
+        SeriesRanking series = ranking.series().getFirst();
+        assertThat(Arrays.stream(ranking.order()).limit(80).filter(row -> row < 60))
+                .hasSizeGreaterThan(55);
+        assertThat(series.restsOn().subList(0, 60)).containsOnly("time 2");
+        assertThat(series.restsOn().subList(60, 660))
+                .filteredOn(name -> !name.isEmpty())
+                .hasSizeLessThan(18);
+        assertThat(series.curves().fitted(59, 2)).isCloseTo(19.9, within(3.0));
+    }
+
+    @Test
+    void aStrongResponseOnWhichReplicatesAgreeIsNoNoisyArray() {
+        Ranking ranking = rank(course(600, replicated(6, 3), 1, (gene, time) -> time == 1 ? 8 * Math.sin(gene) : 0));
+
+        assertThat(ranking.notes()).noneMatch(note -> note.contains("count for less"));
+        assertThat(ranking.genes()).filteredOn(gene -> gene.q() < 0.05).hasSizeGreaterThan(500);
+    }
+
+    @Test
+    void aGeneThatRespondsStronglyInOneSeriesLeadsThoseThatDriftInBoth() {
+        Rankings.Signal drift = (gene, time) -> gene >= 10 && gene < 700 ? time * gene / 1000 : 0;
+        TimeCourse resting = course(1000, replicated(6, 2), 1, drift);
+        TimeCourse stimulated =
+                course(1000, replicated(6, 2), 2, (gene, time) -> gene < 10 && time > 0 ? 12 : drift.at(gene, time));
+
+        Ranking both = Rankings.ranker(2).rank(Rankings.experiment(resting, stimulated), quick().build());
+
+        assertThat(Arrays.stream(both.order()).limit(30).filter(row -> row < 10))
+                .hasSize(10);
+    }
+
+    @Test
+    void seriesThatShareTheirSubjectsAreNotCombinedAsIndependent() {
+        List<Sample> donors = MadeUp.ofSubjects(MadeUp.samples("", 5, 3), "d", 3);
+        TimeCourse course = course(2000, Sampling.of(donors), 1, (_, _) -> 0);
+
+        Ranking twice = Rankings.ranker(2).rank(Rankings.experiment(course, course), quick().build());
+
+        assertThat(MadeUp.shareBelow5Percent(column(twice, GeneScore::p))).isBetween(0.03, 0.06);
     }
 
     @Test

@@ -113,8 +113,11 @@ class SignificanceTest {
         CourseModel model =
                 geometry.model(geometry.kernels(List.of(Shape.signal(new TimeKernels(course.sampling()).any()))), 0);
         double[] weights = MixtureWeights.even(model.signalComponents(), 1, 1);
-        NullTail tail =
-                NullDraws.tails(model, List.of(weights), BACKEND, WORKERS, 1).getFirst();
+        // One seed's draws are good to 5% near the calls and 15% far out, so several show a bias the better.
+        List<NullTail> tails = IntStream.range(0, 16)
+                .mapToObj(seed -> NullDraws.tails(model, List.of(weights), BACKEND, WORKERS, seed)
+                        .getFirst())
+                .toList();
 
         double least = 1;
         try (GeneScorer scorer = BACKEND.load(genes.table(course))) {
@@ -128,8 +131,12 @@ class SignificanceTest {
                         .sum();
                 double exact =
                         new FDistribution(12, 3).cumulativeProbability(within / 12 / ((squares(x) - within) / 3));
-                assertThat(Math.exp(tail.logP(logFactors[gene])))
-                        .isCloseTo(exact, withinPercentage(exact > 1e-4 ? 20 : 40));
+                double logFactor = logFactors[gene];
+                assertThat(tails.stream()
+                                .mapToDouble(tail -> Math.exp(tail.logP(logFactor)))
+                                .average()
+                                .orElseThrow())
+                        .isCloseTo(exact, withinPercentage(exact > 1e-4 ? 5 : 15));
                 least = Math.min(least, exact);
             }
         }

@@ -8,7 +8,7 @@ import org.kmrank.engine.cpu.score.PackedModel.Family;
 
 /** Mixes the posterior curves of one gene's families. It serves gene after gene. */
 final class GeneCurve {
-    private static final double NEGLIGIBLE = 1e-7;
+    private static final double NEGLIGIBLE = 1e-6;
 
     private final PackedModel packed;
     private final GeneLikelihood likelihood;
@@ -127,8 +127,24 @@ final class GeneCurve {
     private void readOut(Family family, double constant, double[] out) {
         Arrays.fill(out, constant);
         Readout readout = family.readout();
-        for (int i = 0; readout != null && i < family.rank(); i++) {
-            addScaled(latent[i], readout.loadings().data, i * points, out);
+        if (readout == null) {
+            return;
+        }
+        double[] loadings = readout.loadings().data;
+        int rank = family.rank();
+        int i = 0;
+        // Four rows at a time, which spares three of every four passes over the curve.
+        for (; i + 3 < rank; i += 4) {
+            double a = latent[i];
+            double b = latent[i + 1];
+            double c = latent[i + 2];
+            double d = latent[i + 3];
+            for (int t = 0, T = out.length, at = i * T; t < T; t++, at++) {
+                out[t] += a * loadings[at] + b * loadings[at + T] + c * loadings[at + 2 * T] + d * loadings[at + 3 * T];
+            }
+        }
+        for (; i < rank; i++) {
+            addScaled(latent[i], loadings, i * points, out);
         }
     }
 

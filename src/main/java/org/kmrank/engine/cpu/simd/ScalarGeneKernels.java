@@ -12,10 +12,53 @@ final class ScalarGeneKernels implements GeneKernels {
     @Override
     public void project(Matrix basis, GeneColumns z, GeneColumns out) {
         for (int gene = 0; gene < z.paddedGenes(); gene += 4) {
-            for (int j = 0; j < basis.columns; j++) {
-                projectFourGenes(basis, j, z.data, ORIGIN + gene, out.data);
+            for (int j = 0; j + 1 < basis.columns; j += 2) {
+                projectFourGenesTwice(basis, j, z.data, ORIGIN + gene, out.data);
+            }
+            if (basis.columns % 2 == 1) {
+                projectFourGenes(basis, basis.columns - 1, z.data, ORIGIN + gene, out.data);
             }
         }
+    }
+
+    /** Without the optimising compiler each load costs a check of its bounds, so each value serves two vectors. */
+    private static void projectFourGenesTwice(Matrix basis, int j, double[] z, int at, double[] out) {
+        double[] weights = basis.data;
+        int end = at + basis.rows * WIDTH;
+        int stride = basis.rowStride;
+        double a0 = 0;
+        double a1 = 0;
+        double a2 = 0;
+        double a3 = 0;
+        double b0 = 0;
+        double b1 = 0;
+        double b2 = 0;
+        double b3 = 0;
+        for (int k = basis.index(0, j), cell = at; cell < end; k += stride, cell += WIDTH) {
+            double a = weights[k];
+            double b = weights[k + 1];
+            double x = z[cell];
+            a0 = fma(a, x, a0);
+            b0 = fma(b, x, b0);
+            x = z[cell + 1];
+            a1 = fma(a, x, a1);
+            b1 = fma(b, x, b1);
+            x = z[cell + 2];
+            a2 = fma(a, x, a2);
+            b2 = fma(b, x, b2);
+            x = z[cell + 3];
+            a3 = fma(a, x, a3);
+            b3 = fma(b, x, b3);
+        }
+        int to = at + j * WIDTH;
+        out[to] = a0;
+        out[to + 1] = a1;
+        out[to + 2] = a2;
+        out[to + 3] = a3;
+        out[to + WIDTH] = b0;
+        out[to + WIDTH + 1] = b1;
+        out[to + WIDTH + 2] = b2;
+        out[to + WIDTH + 3] = b3;
     }
 
     private static void projectFourGenes(Matrix basis, int j, double[] z, int at, double[] out) {
