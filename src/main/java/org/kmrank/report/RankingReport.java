@@ -1,6 +1,7 @@
 package org.kmrank.report;
 
 import java.util.List;
+import java.util.function.IntFunction;
 import java.util.stream.IntStream;
 import org.kmrank.curves.Effect;
 import org.kmrank.data.Experiment;
@@ -35,29 +36,21 @@ public final class RankingReport {
                 .put(
                         "series",
                         RunData.controlFirst(experiment)
-                                .mapToObj(s -> series(
-                                        page,
-                                        ranking.series().get(s),
-                                        curves.get(s),
-                                        ranking.settings().period() != null))
+                                .mapToObj(s ->
+                                        series(page, ranking, ranking.series().get(s), curves.get(s)))
                                 .toList());
         if (ranking.series().size() > 1) {
-            List<Effect> effects = IntStream.range(0, ranking.genes().size())
-                    .mapToObj(ranking::effect)
+            List<SeriesRanking> leading = IntStream.range(0, ranking.genes().size())
+                    .mapToObj(ranking::leadingSeries)
                     .toList();
-            List<String> leading = IntStream.range(0, effects.size())
-                    .mapToObj(row -> Double.isNaN(effects.get(row).change())
+            List<String> names = IntStream.range(0, leading.size())
+                    .mapToObj(row -> Double.isNaN(ranking.effect(row).change())
                             ? ""
-                            : ranking.leadingSeries(row).series().name())
+                            : leading.get(row).series().name())
                     .toList();
-            data.put(
-                    "overall",
-                    new Json()
-                            .put(
-                                    "figures",
-                                    scores(page, ranking.genes(), effects)
-                                            .word("changes_most_in", leading, name -> name)
-                                            .json()));
+            Figures figures =
+                    figures(page, ranking, ranking.genes(), leading::get).word("changes_most_in", names, name -> name);
+            data.put("overall", new Json().put("figures", figures.json()));
         }
         return page.of(
                 data,
@@ -67,17 +60,10 @@ public final class RankingReport {
                 Prose.when(Methods.removedArtefacts(ranking), "an artefact"));
     }
 
-    private static Json series(GenePage page, SeriesRanking series, FittedCurves curves, boolean hasRhythms) {
-        Figures figures = scores(page, series.genes(), series.effects())
+    private static Json series(GenePage page, Ranking ranking, SeriesRanking series, FittedCurves curves) {
+        Figures figures = figures(page, ranking, series.genes(), _ -> series)
                 .word("rests_on", series.restsOn(), sample -> sample)
                 .number("largest", row -> largest(series.series().course().row(row)));
-        if (hasRhythms) {
-            figures.number("period", series.rhythms(), Rhythm::period)
-                    .number("phase", series.rhythms(), Rhythm::phase)
-                    .number("phase_se", series.rhythms(), Rhythm::phaseSe)
-                    .number("amplitude", series.rhythms(), Rhythm::amplitude)
-                    .number("amplitude_se", series.rhythms(), Rhythm::amplitudeSe);
-        }
         return page.series(
                         series.series(), page.curves(series.series().course().timeCount(), curves::fitted, curves::se))
                 .put("figures", figures.json())
@@ -90,8 +76,13 @@ public final class RankingReport {
                 .put("fits", FitData.convergence(series.fits()));
     }
 
-    private static Figures scores(GenePage page, List<GeneScore> genes, List<Effect> effects) {
-        return page.figures()
+    /** Takes, for each row of the input, the series whose effect and rhythm stand for it. */
+    private static Figures figures(
+            GenePage page, Ranking ranking, List<GeneScore> genes, IntFunction<SeriesRanking> seriesOf) {
+        List<Effect> effects = IntStream.range(0, genes.size())
+                .mapToObj(row -> seriesOf.apply(row).effects().get(row))
+                .toList();
+        Figures figures = page.figures()
                 .number("score", genes, GeneScore::score)
                 .number("variance", genes, GeneScore::variance)
                 .number("p", genes, GeneScore::p)
@@ -101,6 +92,17 @@ public final class RankingReport {
                 .number("change_se", effects, Effect::changeSe)
                 .number("change_time", effects, Effect::changeTime)
                 .word("shape", effects, effect -> effect.shape().label());
+        if (ranking.settings().period() == null) {
+            return figures;
+        }
+        List<Rhythm> rhythms = IntStream.range(0, genes.size())
+                .mapToObj(row -> seriesOf.apply(row).rhythms().get(row))
+                .toList();
+        return figures.number("period", rhythms, Rhythm::period)
+                .number("phase", rhythms, Rhythm::phase)
+                .number("phase_se", rhythms, Rhythm::phaseSe)
+                .number("amplitude", rhythms, Rhythm::amplitude)
+                .number("amplitude_se", rhythms, Rhythm::amplitudeSe);
     }
 
     private static double largest(double[] values) {

@@ -15,8 +15,10 @@ function geneDetail(gene) {
       ? facts([["Rank", whole(gene + 1)], ...known(OVERALL).map((figure) => [figure.label, textOf(OVERALL, figure)])])
       : facts([["Set aside", OVERALL.figures.status[gene]]]),
     gene < DATA.drawn ? courseFigures(gene) : quiet(`To stay quick to open, this page holds the time courses of only the top ${counted(DATA.drawn, "gene")}.`),
-    PANELS.length > 1 && element("div", { class: "scrolls" }, grid(["Series", "Rank", ofPanels.map(({ label }) => label)], PANELS.map((panel) =>
-      [panel.name, isRanked(panel, gene) ? whole(rankIn(panel, gene)) : panel.figures.status[gene], ofPanels.map((figure) => textOf(panel, figure))]))),
+    PANELS.length > 1 && element("div", { class: "scrolls" }, grid(["Series", PANELS.map(({ name }) => name)], [
+      ["Rank", PANELS.map((panel) => (isRanked(panel, gene) ? whole(rankIn(panel, gene)) : panel.figures.status[gene]))],
+      ...ofPanels.map((figure) => [figure.label, PANELS.map((panel) => textOf(panel, figure))]),
+    ])),
   ];
 }
 

@@ -58,6 +58,8 @@ const FIGURES = [
   { name: "rests_on", label: "Rests on the sample", isText: true },
 ].filter(({ name }) => has(name));
 
+const LISTED_OF_A_PANEL = FIGURES.filter(({ name, isListed }) => isListed && !(name in OVERALL.figures));
+
 function figureText({ name, show = (value) => digits(value), isText, isWords }, ofGene) {
   return isText ? (isWords ? inWords(ofGene(name)) : ofGene(name)) || NONE : show(ofGene(name), ofGene);
 }
@@ -75,7 +77,7 @@ const KINDS = FIGURES.filter(({ name }) => ["shape", "rhythm", "cluster"].includ
 const FILTERED_SIZE = has("amplitude") ? "amplitude" : SIZE;
 
 const filterControls = () => [
-  FIGURES.some(({ name, isListed }) => isListed && !(name in OVERALL.figures)) && panelChoice.menu(),
+  LISTED_OF_A_PANEL.length > 0 && panelChoice.menu(),
   HAS_P && qLimit.menu(),
   element("label", {}, `${capitalised(FILTERED_SIZE)} of at least `, field("input", "size", { inputmode: "decimal", placeholder: "0" }, { outdates: LIST_PLACE })),
   KINDS.map(({ menu }) => menu()),

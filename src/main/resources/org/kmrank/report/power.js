@@ -78,7 +78,7 @@ function resultsTable(outcomes) {
       estimate("False share", "falseShare", "falseShareSe", "The share of the significant genes that are false"),
       ...DATA.topPercents.map((share, i) => ({ label: `In top ${share}%`, value: (row) => outcomes[row].hits[i], descends: true,
         hint: `The number of true genes in the top ${share}% of the ranking` })),
-      { label: "Regulators", value: (row) => outcomes[row].dimension, hint: "The mean number of hidden regulators of a fit" },
+      !isNaN(outcomes[0].dimension) && { label: "Regulators", value: (row) => outcomes[row].dimension, hint: "The mean number of hidden regulators of a fit" },
     ],
   });
 }

@@ -18,7 +18,10 @@ if (DATA.clusters.length > 0) {
 byId("list").prepend(searchBox());
 byId("filters").append(...present(filterControls()));
 view("found", LIST_KEYS, () => [
-  filters().length > 0 && element("div", {}, `Filtered to ${filters().map(({ text }) => text).join(", ")}.`), searchReport(whyUnlisted)]);
+  LISTED_OF_A_PANEL.map(({ label }) => element("div", {}, `${label} is that of ${chosenPanel().name}; the other columns cover all series.`)),
+  filters().length > 0 && element("div", {}, `Filtered to ${filters().map(({ text }) => text).join(", ")}.`),
+  searchReport(whyUnlisted),
+]);
 const table = geneTable();
 byId("list").append(table.node);
 view("detail", table.keys, () => geneDetail(table.current));

@@ -23,7 +23,8 @@ function digits(value, count = 3) {
   if (!Number.isFinite(+value)) return NONE;
   const size = Math.abs(value);
   if (size === 0) return "0";
-  if (size < 1e-3 || size >= 1e6) return d3.format(`.${Math.max(1, count - 2)}e`)(value);
+  // A line may break after a hyphen, and not after a minus sign.
+  if (size < 1e-3 || size >= 1e6) return d3.format(`.${Math.max(1, count - 2)}e`)(value).replace("-", "−");
   return d3.format(`.${count}r`)(value);
 }
 

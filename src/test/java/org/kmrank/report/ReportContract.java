@@ -258,7 +258,8 @@ abstract class ReportContract {
         Map<String, String> gene = ranking.get(16);
         assertThat(browser.text("#detail h3")).endsWith(gene.get("gene"));
         assertThat(browser.texts("#detail dd").getFirst()).isEqualTo("17");
-        assertThat(browser.texts("#detail td:nth-child(2)")).containsExactly(gene.get("rank_wt"), gene.get("rank_mut"));
+        assertThat(browser.texts("#detail tr:nth-child(2) td + td"))
+                .containsExactly(gene.get("rank_wt"), gene.get("rank_mut"));
         List<Map<String, String>> curve = Run.STRAINS.rows("curves.tsv").stream()
                 .filter(row -> row.get("gene").equals(gene.get("gene"))
                         && row.get("series").equals("wt"))
@@ -436,7 +437,7 @@ abstract class ReportContract {
     @Test
     void nothingIsCutOrOffTheScreenAtEitherWidth() {
         String outside = """
-                [...all('html, #list .scrolls, #table .scrolls, td').filter(node => node.scrollWidth > node.clientWidth + 1),
+                [...all('html, #genes .scrolls, #pairs .scrolls, #table .scrolls, td').filter(node => node.scrollWidth > node.clientWidth + 1),
                  ...all('figure text').filter(text => {
                    const [own, plot] = [text, text.closest('svg')].map(node => node.getBoundingClientRect());
                    return own.left < plot.left - 2 || own.right > plot.right + 2;
