@@ -7,7 +7,9 @@ import java.util.List;
 import org.jspecify.annotations.Nullable;
 import org.kmrank.data.Experiment;
 import org.kmrank.io.DesignTable;
+import org.kmrank.io.Table;
 import org.kmrank.io.design.ExperimentReader;
+import org.kmrank.io.results.ResultFiles;
 import org.kmrank.prepare.SeriesSummary;
 import picocli.CommandLine.Command;
 import picocli.CommandLine.Mixin;
@@ -45,7 +47,10 @@ final class CheckCommand implements Runnable {
         input.protect(kmrank);
         Experiment experiment = ExperimentReader.read(input.settings(), threads.workers(), design -> {
             if (sheet != null) {
-                OutputOptions.writeFile(kmrank, sheet, DesignTable.of(design));
+                Table table = DesignTable.of(design);
+                // The sheet is made to be filled in, and the same command is easily run again.
+                ResultFiles.checkNothingIsLost(sheet, table);
+                OutputOptions.writeFile(kmrank, sheet, table);
             }
         });
         List<String> lines = new ArrayList<>(experiment.summary());

@@ -17,8 +17,9 @@ public record Experiment(
         remarks = List.copyOf(remarks);
     }
 
-    public Experiment(List<Series> series, List<Remark> remarks) {
-        this(series, remarks, true, GeneNames.NONE, Origin.UNKNOWN);
+    /** Series on one scale, with the sentences that {@link #summary()} is to give. */
+    public Experiment(List<Series> series, List<String> summary) {
+        this(series, summary.stream().map(Remark::ofSentence).toList(), true, GeneNames.NONE, Origin.UNKNOWN);
     }
 
     /** The remarks, as sentences. */

@@ -4,6 +4,8 @@ import java.util.List;
 
 /** Something that the user should know of how the data were read or treated. */
 public record Remark(Level level, String text) {
+    private static final String WARNING_LEAD = "Warning: ";
+
     public enum Level {
         INFO,
         /** Some of the input takes no part in the result. */
@@ -30,7 +32,11 @@ public record Remark(Level level, String text) {
     }
 
     public String sentence() {
-        return level == Level.WARNING ? "Warning: " + text : text;
+        return level == Level.WARNING ? WARNING_LEAD + text : text;
+    }
+
+    static Remark ofSentence(String sentence) {
+        return sentence.startsWith(WARNING_LEAD) ? warning(sentence.substring(WARNING_LEAD.length())) : info(sentence);
     }
 
     public static List<String> sentences(List<Remark> remarks) {

@@ -31,6 +31,11 @@ public record Series(
         }
     }
 
+    /** With all libraries of size 1. */
+    public Series(String name, TimeCourse course, List<GeneStatus> statuses, Transform transform) {
+        this(name, course, statuses, transform, Libraries.equal(course.sampleCount()));
+    }
+
     public static boolean isLongEnough(int timeCount, int sampleCount) {
         return timeCount >= (sampleCount > timeCount ? MIN_REPLICATED_TIMES : MIN_TIMES);
     }

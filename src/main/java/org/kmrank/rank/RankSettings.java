@@ -68,6 +68,20 @@ public record RankSettings(
         }
     }
 
+    /** Against no change, and with as many clusters as the data show. */
+    public RankSettings(
+            Method method,
+            @Nullable Integer dimension,
+            int lag,
+            int partitionSize,
+            int partitionings,
+            int restarts,
+            FitSettings fit,
+            @Nullable PeriodBand period,
+            long seed) {
+        this(method, dimension, lag, partitionSize, partitionings, restarts, fit, period, 0, null, seed);
+    }
+
     private static void require(String option, int value, int most) {
         if (value < 1 || value > most) {
             throw new InputException(

@@ -27,6 +27,8 @@ import org.kmrank.connect.ConnectSettings;
 import org.kmrank.connect.GenePair;
 import org.kmrank.data.Experiment;
 import org.kmrank.data.InputException;
+import org.kmrank.data.Remark;
+import org.kmrank.data.Series;
 import org.kmrank.data.Transform;
 import org.kmrank.engine.Monitor;
 import org.kmrank.rank.RankSettings;
@@ -47,6 +49,21 @@ class AnalyserTest {
         }
         values[3][4] = Double.NaN;
         return values;
+    }
+
+    @Test
+    void aProgramMayBuildItsInputsByTheirShortConstructors() {
+        Series read =
+                Experiments.of(GENES, TIMES, intensities(), Transform.LOG2).only();
+        List<String> summary = List.of("Read it.", "Warning: mind it.");
+        Experiment built =
+                new Experiment(List.of(new Series("", read.course(), read.statuses(), read.transform())), summary);
+
+        assertThat(built.summary()).isEqualTo(summary);
+        assertThat(built.remarks().getLast().level()).isEqualTo(Remark.Level.WARNING);
+        assertThat(built.only().librarySizes()).isEqualTo(read.librarySizes());
+        assertThat(new RankSettings(SETTINGS.method(), null, 1, 630, 2, 3, SETTINGS.fit(), null, SETTINGS.seed()))
+                .isEqualTo(SETTINGS);
     }
 
     static List<Named<Consumer<Analyser>>> calls() {

@@ -116,6 +116,18 @@ class DesignsTest {
                 argumentSet("runs of a sample", "time,BioSample 0,p 0,p 0,q 2,r 2,s 5,t 5,u", twice),
                 argumentSet(
                         "lanes of a replicate", "time,replicate,lane 0,1,1 0,1,2 0,2,1 2,1,1 2,2,1 5,1,2 5,2,2", twice),
+                argumentSet(
+                        "lanes of a baseline",
+                        "day,drug,replicate,lane 0,none,1,1 0,none,1,2 1,a,1,1 1,a,1,2 3,a,1,1 7,a,1,1 1,b,1,1 3,b,1,1 7,b,1,1",
+                        "a: 0 1 3 7 / b: 0 1 3 7"),
+                argumentSet(
+                        "the age of a donor",
+                        "time,donor,age 0,x,30 2,x,30 5,x,30 0,y,41 2,y,41 5,y,41 0,z,64 2,z,64 5,z,64",
+                        "0 0 0 2 2 2 5 5 5"),
+                argumentSet(
+                        "an accent stored in two ways",
+                        "time,drug 0,é 0,é 2,é 5,é 0,e\u0301 0,b 2,b 2,b 5,b 5,b",
+                        "b: 0 2 2 5 5 / é: 0 0 0 2 5"),
                 argumentSet("replicates on two lanes", "time,lane 0,1 0,2 2,1 2,2 5,1 5,2", twice));
     }
 
@@ -180,6 +192,25 @@ class DesignsTest {
         assertThat(subjects(read("time,genotype,mouse" + entries))).containsExactly("a_1", "a_2", "b_1", "b_2");
         assertThat(subjects(read("time,drug,replicate" + entries))).containsExactly("");
         assertThat(subjects(read("time,mouse 0,1 0,2 2,3 2,4 5,5 5,6"))).containsExactly("");
+    }
+
+    @Test
+    void animalsOfTwoSexesAreNotMergedForTheirNumber() {
+        String sheet = "time,sex,mouse 0,f,1 2,f,1 5,f,1 0,f,2 2,f,2 5,f,2 0,m,1 2,m,1 5,m,1";
+        assertThat(subjects(read(table(sheet), new InputSettings.Sheet(sheet(sheet), null, "none"))))
+                .containsExactly("f_1", "f_2", "m_1");
+    }
+
+    @Test
+    void aSheetThatWasFilledInIsNotWrittenOver() throws IOException {
+        Path table = write(folder, Inputs.table(List.of("0", "2", "4", "8")));
+        Path written = folder.resolve("written.tsv");
+        assertThat(writeSheet(table, written)).isZero();
+        assertThat(writeSheet(table, written)).isZero();
+        String edited = Files.readString(written).replace("\t8\t", "\t9\t");
+        Files.writeString(written, edited);
+        assertThat(writeSheet(table, written)).isEqualTo(2);
+        assertThat(written).hasContent(edited);
     }
 
     @Test

@@ -10,7 +10,6 @@ import java.util.List;
 import org.junit.jupiter.api.Test;
 import org.kmrank.api.Analyser;
 import org.kmrank.data.Experiment;
-import org.kmrank.data.Remark;
 import org.kmrank.data.Series;
 import org.kmrank.engine.Workers;
 import org.kmrank.engine.cpu.CpuBackend;
@@ -64,8 +63,7 @@ class ChromiumReportTest extends ReportContract {
     void aFullPageSaysWhatItLeftOutAndTheReaderCanNameTheUnit() throws IOException {
         Series series =
                 Series.screen("", Simulation.of(Scenario.MODULES, 50, 8).draw(1).course());
-        Experiment experiment =
-                new Experiment(List.of(series), List.of(Remark.info("Read it."), Remark.warning(Run.HOSTILE)));
+        Experiment experiment = new Experiment(List.of(series), List.of("Read it.", "Warning: " + Run.HOSTILE));
         Analyser analyser =
                 Analyser.builder().backend(_ -> new CpuBackend(new Workers(1))).build();
         Ranking ranking =

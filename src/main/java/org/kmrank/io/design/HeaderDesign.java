@@ -2,7 +2,6 @@ package org.kmrank.io.design;
 
 import java.util.ArrayList;
 import java.util.Arrays;
-import java.util.Comparator;
 import java.util.List;
 import java.util.Locale;
 import java.util.Map;
@@ -163,14 +162,11 @@ record HeaderDesign(Rows rows, Header header, List<SampleColumn> samples) {
         List<Placement> split = IntStream.range(0, given.size())
                 .mapToObj(i -> given.get(i).in(read.series().get(i)))
                 .toList();
-        List<List<Double>> spans = Placement.bySeries(split).entrySet().stream()
-                .filter(series -> !series.getKey().isEmpty())
-                .map(series -> Placement.times(series.getValue()))
-                .sorted(Comparator.comparing(List::getFirst))
-                .toList();
-        boolean overlap = IntStream.range(1, spans.size())
-                .anyMatch(i -> spans.get(i).getFirst() <= spans.get(i - 1).getLast());
-        return read.doubt() == null && overlap && spans.stream().anyMatch(span -> span.size() > 1)
+        List<List<Double>> spans = Placement.spans(
+                split.stream().filter(one -> !one.series().isEmpty()).toList());
+        return read.doubt() == null
+                        && Placement.overlap(spans)
+                        && spans.stream().anyMatch(span -> span.size() > 1)
                 ? split.stream()
                         .map(one -> one.series().isEmpty() ? one.in("other") : one)
                         .toList()

@@ -1,9 +1,11 @@
 package org.kmrank.io.design;
 
+import java.util.Comparator;
 import java.util.List;
 import java.util.Map;
 import java.util.TreeMap;
 import java.util.stream.Collectors;
+import java.util.stream.IntStream;
 import org.kmrank.io.table.SampleColumn;
 import org.kmrank.text.Words;
 
@@ -54,6 +56,20 @@ public record Placement(
                 .distinct()
                 .sorted()
                 .toList();
+    }
+
+    /** The times of each series, in the order of their starts. */
+    static List<List<Double>> spans(List<Placement> all) {
+        return bySeries(all).values().stream()
+                .map(Placement::times)
+                .sorted(Comparator.comparing(List::getFirst))
+                .toList();
+    }
+
+    /** Whether a span starts before the one before it has ended. */
+    static boolean overlap(List<List<Double>> spans) {
+        return IntStream.range(1, spans.size())
+                .anyMatch(i -> spans.get(i).getFirst() <= spans.get(i - 1).getLast());
     }
 
     static String names(List<Placement> all) {

@@ -6,6 +6,7 @@ import java.util.Comparator;
 import java.util.HashMap;
 import java.util.HashSet;
 import java.util.LinkedHashMap;
+import java.util.LinkedHashSet;
 import java.util.List;
 import java.util.Map;
 import java.util.Set;
@@ -34,7 +35,8 @@ final class SampleSheet {
                 .collect(Collectors.toSet());
         SheetCells sheet = TableFile.read(settings.file(), rows -> SheetCells.read(rows, known));
         int nameColumn = sheet.columns(_ -> true).stream()
-                .max(Comparator.comparingLong(column -> sheet.cells(column).stream()
+                .max(Comparator.comparingLong(column -> sheet.entries().stream()
+                        .map(entry -> sheet.text(entry, column))
                         .filter(known::contains)
                         .distinct()
                         .count()))
@@ -163,17 +165,13 @@ final class SampleSheet {
     /** Names left on one side are failed libraries. Names left on both may be one sample, spelled in two ways. */
     private static List<Remark> unmatched(Rows rows, List<String> unlisted, List<String> absent, boolean isNoneJoined) {
         if (isNoneJoined || (!unlisted.isEmpty() && !absent.isEmpty())) {
-            String hint = unlisted.stream()
-                    .filter(name -> absent.contains(inR(name))
-                            || absent.stream().anyMatch(other -> inR(other).equals(name)))
+            Set<String> both = new LinkedHashSet<>(unlisted);
+            both.addAll(absent);
+            String hint = both.stream()
+                    .filter(name -> both.contains(inR(name)) && !inR(name).equals(name))
                     .findFirst()
-                    .map(name -> " (R spells "
-                            + absent.stream()
-                                    .filter(other -> inR(other).equals(name))
-                                    .findFirst()
-                                    .map(Words::quote)
-                                    .orElse(Words.quote(name))
-                            + " as " + Words.quote(inR(name)) + " unless check.names = FALSE)")
+                    .map(name -> " (R spells " + Words.quote(name) + " as " + Words.quote(inR(name))
+                            + " unless check.names = FALSE)")
                     .orElse("");
             throw rows.problem("names must match exactly, but only the table has " + Words.list(unlisted)
                     + (absent.isEmpty() ? "" : ", and only the sheet has " + Words.list(absent)) + hint

@@ -116,8 +116,11 @@ record SheetCells(Rows rows, List<String> labels, List<Entry> entries) {
         return Normalizer.normalize(name(entry, column), Normalizer.Form.NFC);
     }
 
+    /** For telling entries apart, so an accent is the same here too. */
     List<String> cells(int column) {
-        return entries.stream().map(entry -> text(entry, column)).toList();
+        return entries.stream()
+                .map(entry -> Normalizer.normalize(text(entry, column), Normalizer.Form.NFC))
+                .toList();
     }
 
     long levels(int column) {
@@ -155,6 +158,15 @@ record SheetCells(Rows rows, List<String> labels, List<Entry> entries) {
 
     InputException problem(Entry entry, int column, String cause) {
         return rows.problem(entry.row(column), entry.cell(column), cause);
+    }
+
+    /** Whether entries with one key have different values. */
+    static boolean varies(List<?> keys, List<?> values) {
+        return IntStream.range(0, keys.size())
+                        .mapToObj(i -> List.of(keys.get(i), values.get(i)))
+                        .distinct()
+                        .count()
+                > keys.stream().distinct().count();
     }
 
     /** The items numbered by first appearance: the same for two lists that divide the entries alike. */

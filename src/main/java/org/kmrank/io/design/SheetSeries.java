@@ -1,6 +1,5 @@
 package org.kmrank.io.design;
 
-import java.util.Comparator;
 import java.util.List;
 import java.util.Map;
 import java.util.Set;
@@ -112,18 +111,11 @@ record SheetSeries(List<Integer> columns, List<Placement> placements) {
      */
     static boolean divides(List<String> cells, List<Placement> timed) {
         List<Double> all = Placement.times(timed);
-        List<List<Double>> spans = Placement.bySeries(IntStream.range(0, cells.size())
-                        .mapToObj(i -> timed.get(i).in(cells.get(i)))
-                        .toList())
-                .values()
-                .stream()
-                .map(Placement::times)
-                .sorted(Comparator.comparing(List::getFirst))
-                .toList();
+        List<List<Double>> spans = Placement.spans(IntStream.range(0, cells.size())
+                .mapToObj(i -> timed.get(i).in(cells.get(i)))
+                .toList());
         long courses =
                 spans.stream().filter(span -> span.size() >= Series.MIN_TIMES).count();
-        boolean overlap = IntStream.range(1, spans.size())
-                .anyMatch(i -> spans.get(i).getFirst() <= spans.get(i - 1).getLast());
         boolean shareATime = spans.stream().mapToInt(List::size).sum() > all.size();
         int shortest = spans.stream()
                 .filter(span -> !span.equals(List.of(all.getFirst())))
@@ -132,7 +124,7 @@ record SheetSeries(List<Integer> columns, List<Placement> placements) {
                 .orElse(0);
         return courses > 1
                 || (shareATime && (courses == 1 || shortest > 1))
-                || (overlap && shortest >= Series.MIN_REPLICATED_TIMES);
+                || (Placement.overlap(spans) && shortest >= Series.MIN_REPLICATED_TIMES);
     }
 
     /** Whether words, most of which several samples share, differ within one time of one series. */

@@ -1,10 +1,13 @@
 package org.kmrank.io.design;
 
+import static org.kmrank.io.design.SheetCells.varies;
+
 import java.util.HashMap;
 import java.util.List;
 import java.util.Locale;
 import java.util.Map;
 import java.util.Objects;
+import java.util.Set;
 import java.util.TreeSet;
 import java.util.function.IntFunction;
 import java.util.stream.Collectors;
@@ -86,20 +89,21 @@ record SheetSubjects(SheetCells sheet, List<Integer> subjects, List<Integer> bat
     /** Settles who is who once the series are known, and says how. */
     List<Placement> settle(SheetSeries series, int nameColumn, List<Remark> remarks) {
         List<Placement> placed = series.placements();
-        // Mouse 1 of the wild type is not mouse 1 of the mutant.
-        List<Integer> inborn = series.columns().stream()
-                .filter(column -> sheet.kind(column) == ColumnKind.INBORN)
-                .toList();
         List<String> labelled = each(i -> placed.get(i).subject());
-        List<String> qualified = each(i -> Stream.concat(texts(i, inborn).stream(), Stream.of(labelled.get(i)))
+        List<List<String>> inSeries =
+                each(i -> List.of(labelled.get(i), placed.get(i).series()));
+        // Mouse 1 of the wild type is not mouse 1 of the mutant, nor is male 1 the female 1 of his series.
+        List<Integer> inborn = sheet.columns(column -> sheet.kind(column) == ColumnKind.INBORN
+                && (series.columns().contains(column)
+                        ? varies(labelled, sheet.cells(column))
+                        : varies(inSeries, sheet.cells(column))
+                                && sheet.cells(column).stream().noneMatch(NumberCells::isMissing)));
+        List<String> who = each(i -> Stream.concat(texts(i, inborn).stream(), Stream.of(labelled.get(i)))
                 .collect(Collectors.joining("_")));
-        boolean needQualifying =
-                !subjects.isEmpty() && !SheetCells.partition(qualified).equals(SheetCells.partition(labelled));
-        List<String> who = needQualifying ? qualified : labelled;
         boolean areRepeated =
                 !subjects.isEmpty() && varies(who, each(i -> placed.get(i).time()));
         if (areRepeated) {
-            String sharing = needQualifying
+            String sharing = !inborn.isEmpty()
                     ? "; those of another " + sheet.quoted(inborn) + " are other subjects, whatever their label"
                     : varies(who, each(i -> placed.get(i).series()))
                             ? "; one label is one subject in every series, so give different individuals different labels"
@@ -128,11 +132,16 @@ record SheetSubjects(SheetCells sheet, List<Integer> subjects, List<Integer> bat
 
     /** For an entry whose biological sample has several columns, the first of their names; empty for the others. */
     private List<String> libraries(List<Placement> placed, List<String> who, int nameColumn) {
+        List<String> names = each(i -> placed.get(i).column().name());
+        // A baseline has an entry in each series that shares it, and is one sample all the same.
+        Map<String, Set<String>> seriesOf = placed.stream()
+                .collect(Collectors.groupingBy(
+                        one -> one.column().name(), Collectors.mapping(Placement::series, Collectors.toSet())));
         List<List<?>> groups =
-                each(i -> List.of(placed.get(i).time(), placed.get(i).series()));
+                each(i -> List.of(placed.get(i).time(), Objects.requireNonNull(seriesOf.get(names.get(i)))));
         List<Integer> ids = sheet.columns(column -> column != nameColumn
                 && sheet.kind(column) == ColumnKind.LIBRARY
-                && sheet.levels(column) < placed.size()
+                && sheet.levels(column) < seriesOf.size()
                 && !varies(sheet.cells(column), groups));
         List<Integer> replicates = sheet.columns(column -> sheet.kind(column) == ColumnKind.REPLICATE);
         // Biological replicates may lie on different lanes, so lanes are one sample only under one replicate's number.
@@ -148,7 +157,6 @@ record SheetSubjects(SheetCells sheet, List<Integer> subjects, List<Integer> bat
                         texts(i, replicates),
                         texts(i, conditions),
                         ids.isEmpty() ? placed.get(i).batches() : ""));
-        List<String> names = each(i -> placed.get(i).column().name());
         if (subjects.isEmpty()
                 && ids.isEmpty()
                 && (runs.isEmpty() || varies(each(i -> List.of(samples.get(i), texts(i, runs))), names))) {
@@ -162,15 +170,6 @@ record SheetSubjects(SheetCells sheet, List<Integer> subjects, List<Integer> bat
             TreeSet<String> own = Objects.requireNonNull(members.get(samples.get(i)));
             return own.size() > 1 ? own.first() : "";
         });
-    }
-
-    /** Whether entries with one key have different values. */
-    private static boolean varies(List<?> keys, List<?> values) {
-        return IntStream.range(0, keys.size())
-                        .mapToObj(i -> List.of(keys.get(i), values.get(i)))
-                        .distinct()
-                        .count()
-                > keys.stream().distinct().count();
     }
 
     private List<String> texts(int entry, List<Integer> columns) {

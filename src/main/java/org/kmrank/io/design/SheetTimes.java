@@ -107,6 +107,10 @@ record SheetTimes(
                             && sheet.cells(column).stream().anyMatch(text -> text.matches(".*\\d.*")))
                     .toList();
             candidates = varying.isEmpty() ? candidates : varying;
+            List<Integer> changing = candidates.stream()
+                    .filter(column -> !isAgeOfSubjects(sheet, column))
+                    .toList();
+            candidates = changing.isEmpty() ? candidates : changing;
         }
         if (candidates.size() != 1) {
             throw sheet.rows()
@@ -116,6 +120,13 @@ record SheetTimes(
                             + " holds the times cannot be told; name it with --time-column");
         }
         return candidates.getFirst();
+    }
+
+    /** An age that each donor keeps from sample to sample. */
+    private static boolean isAgeOfSubjects(SheetCells sheet, int column) {
+        return ColumnKind.words(sheet.labels().get(column)).matches("(.* )?age( .*)?")
+                && sheet.columns(other -> sheet.kind(other) == ColumnKind.SUBJECT).stream()
+                        .anyMatch(subject -> !SheetCells.varies(sheet.cells(subject), sheet.cells(column)));
     }
 
     /** A column that is labelled so and spells a unit, or that follows the times and does nothing else. */

@@ -1,6 +1,7 @@
 package org.kmrank.io.results;
 
 import java.io.BufferedOutputStream;
+import java.io.ByteArrayOutputStream;
 import java.io.IOException;
 import java.io.OutputStream;
 import java.io.UncheckedIOException;
@@ -9,6 +10,7 @@ import java.nio.channels.Pipe;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.ArrayList;
+import java.util.Arrays;
 import java.util.Collection;
 import java.util.HashSet;
 import java.util.List;
@@ -59,6 +61,19 @@ public final class ResultFiles {
                 }
             }
         }
+    }
+
+    /** Refuses to replace a file that holds something else than this small content. */
+    public static void checkNothingIsLost(Path file, Content content) {
+        attempt(file, () -> {
+            ByteArrayOutputStream bytes = new ByteArrayOutputStream();
+            content.writeTo(bytes);
+            long size = Files.isRegularFile(file) ? Files.size(file) : 0;
+            if (size > 0 && (size != bytes.size() || !Arrays.equals(Files.readAllBytes(file), bytes.toByteArray()))) {
+                throw new InputException(
+                        "Writing " + file + " would overwrite what it holds; delete it, or choose another name.");
+            }
+        });
     }
 
     /** Writes every file under a temporary name first, so that a failure leaves all earlier results as they were. */
