@@ -1,7 +1,6 @@
 package org.kmrank.report;
 
 import java.util.List;
-import org.kmrank.cluster.Clusters;
 import org.kmrank.compare.Comparison;
 import org.kmrank.compare.Contrast;
 import org.kmrank.compare.GeneDifference;
@@ -40,8 +39,7 @@ public final class ComparisonReport {
                     "overall",
                     new Json().put("figures", figures(page, comparison.genes()).json()));
         }
-        return page.of(
-                data, comparison.quality(), new Clusters(List.of(), new int[comparison.order().length], List.of()));
+        return page.of(data, comparison.quality(), comparison.clusters());
     }
 
     private static Json difference(GenePage page, Contrast contrast, String reference) {

@@ -116,7 +116,9 @@ final class Methods {
                         + when(comparison.contrasts().size() > 1, ", over all series and for each against it") + ".",
                 noise(experiment, comparison.quality(), designs),
                 test(designs, "differences between the series against a course that they share"),
-                "A second test, of shape, also allowed each series a constant offset.",
+                threshold(comparison.settings().minChange(), "the reference", experiment),
+                "A second test, of shape, allowed each series a constant offset"
+                        + when(comparison.settings().minChange() > 0, " and had no threshold") + ".",
                 ADJUSTED + " in each test" + CALLED,
                 band == null
                         ? ""
@@ -129,7 +131,8 @@ final class Methods {
                 "The score is a weighted geometric mean of the signal-to-noise ratio and the size of a gene's difference.",
                 "For scores and curves, single outlying values were winsorised.",
                 CURVES,
-                "A gene's difference is the largest fitted one, less the reference.");
+                "A gene's difference is the largest fitted one, less the reference.",
+                clusters(comparison.clusters(), comparison.settings().clusters()));
     }
 
     private static String noise(Experiment experiment, Quality quality, List<Design> designs) {

@@ -104,10 +104,11 @@ final class Summaries {
         List<Contrast> contrasts = comparison.contrasts();
         String others = Prose.and(contrasts.stream().map(Contrast::series).toList());
         long called = called(genes, GeneDifference::q);
+        double least = comparison.settings().minChange();
         return new Summary(
                 titled("Differences from " + comparison.reference(), experiment),
                 "Which genes differ between " + comparison.reference() + (contrasts.size() > 1 ? ", " : " and ")
-                        + others + " at any time?",
+                        + others + when(least > 0, " by more than " + Prose.size(least, experiment)) + " at any time?",
                 found(called, "gene"),
                 paragraph(
                         when(

@@ -8,7 +8,7 @@ function clusterFigures(showGenes) {
   return DATA.clusters.map(({ courses }, c) => {
     const genes = members.get(c + 1);
     const drawn = d3.sort(courses.map(({ series, times, mean, sd }) => ({
-      s: SERIES.findIndex(({ name }) => name === series), times,
+      s: SERIES.findIndex(({ name }) => name === series), name: PANELS.find((panel) => (panel.series ?? panel.name) === series).name, times,
       line: times.map((time, t) => [time, +mean[t]]), band: times.map((time, t) => [time, mean[t] - sd[t], +mean[t] + +sd[t]]),
     })), ({ s }) => s);
     const heights = drawn.flatMap(({ line, band }) => [...line, ...band].flatMap(([, ...values]) => values));
@@ -17,7 +17,7 @@ function clusterFigures(showGenes) {
       figure({
         title: `Cluster ${c + 1}: ${counted(genes.length, "gene")}`, height: CLUSTER_HEIGHT + 28,
         draw(svg, width) {
-          const top = legend(svg, [SERIES.length > 1 && drawn.map(({ s }) => ({ text: SERIES[s].name, colour: colourOf(s), mark: "thick" })),
+          const top = legend(svg, [SERIES.length > 1 && drawn.map(({ s, name }) => ({ text: name, colour: colourOf(s), mark: "thick" })),
             { text: "mean fitted", colour: ink }, { text: "± 1 SD", colour: ink, mark: "band" }], width);
           const marks = plot(svg, { ...timeAxis(timesOf(drawn)), y: padded([0, ...heights]), yLabel: SIZE_LABEL, width, top, height: top + CLUSTER_HEIGHT });
           marks.level(0);

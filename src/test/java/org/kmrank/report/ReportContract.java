@@ -340,11 +340,17 @@ abstract class ReportContract {
         open(Run.COMPARISON);
         List<Map<String, String>> rows = Run.COMPARISON.rows("comparison.tsv");
         assertThat(browser.text("#summary"))
-                .startsWith("Which genes differ between wt and mut at any time? " + called(rows)
-                        + " genes are significant");
+                .startsWith("Which genes differ between wt and mut by more than 1 in log2 (2-fold) at any time? "
+                        + called(rows) + " genes are significant");
         assertThat(browser.text("#paragraph"))
                 .contains("with wt as the reference", "constant offset", "mut_60min_rep2");
-        assertThat(browser.text("#references")).doesNotContain("Bremer", "Cui");
+        assertThat(browser.text("#references")).contains("McCarthy").doesNotContain("Bremer", "Cui");
+        assertThat(browser.texts("#clusters b"))
+                .isNotEmpty()
+                .isEqualTo(Run.COMPARISON.rows("clusters.tsv").stream()
+                        .map(row -> "Cluster " + row.get("cluster") + ": " + row.get("genes") + " genes")
+                        .distinct()
+                        .toList());
         browser.search("Gene25");
         assertThat(browser.texts("#detail figure b")).containsExactly("Expression over time", "Difference from wt");
         assertThat(browser.texts("#detail text")).containsSubsequence("wt", "mut", "mean", "mut less wt", "95% band");

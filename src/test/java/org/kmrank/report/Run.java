@@ -22,7 +22,7 @@ import org.kmrank.cli.Kmrank;
 /** The runs whose reports are tested. Each is made once, for all browsers. */
 enum Run {
     STRAINS("rank counts.tsv --curves --min-change 0.1"),
-    COMPARISON("compare counts.tsv"),
+    COMPARISON("compare counts.tsv --min-change 1"),
     CLOCKS("compare clocks.tsv --period 24"),
     RHYTHM("rank cycle.tsv --period 20..28"),
     PAPER("rank cycle.tsv --method paper --restarts 2 --seed 77 --partitionings 1"),
