@@ -70,8 +70,8 @@ public final class Analyser {
 
     /** Ranks the genes by how much they differ between the series of an experiment. */
     public Comparison compare(Experiment experiment, CompareSettings settings) {
-        return on(
-                Comparer.flops(experiment),
+        // A comparison fits nothing, and no card computes its score.
+        return on(0,
                 backend -> new Comparer(backend, workers, monitor).compare(experiment, settings));
     }
 

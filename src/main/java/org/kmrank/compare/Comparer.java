@@ -49,14 +49,6 @@ public record Comparer(Backend backend, Workers workers, Monitor monitor) {
         }
     }
 
-    /** Roughly the floating-point operations of a comparison, for choosing a back end. */
-    public static double flops(Experiment experiment) {
-        double samples = experiment.series().stream()
-                .mapToInt(series -> series.course().sampleCount())
-                .sum();
-        return 2 * Significance.flops(experiment.genes().size(), samples, samples / 2);
-    }
-
     public Comparison compare(Experiment experiment, CompareSettings settings) {
         check(experiment, settings);
         List<Series> all = experiment.series();

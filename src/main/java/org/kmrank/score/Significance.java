@@ -24,14 +24,6 @@ public record Significance(Backend backend, Workers workers) {
     private static final long ROUNDS = 2;
     private static final long SIGNS = 3;
 
-    private static final int MADE_UP_GENES = 24_000;
-    private static final int USUAL_KERNELS = 12;
-
-    /** Roughly the operations of one test of so many genes, whose courses have so many dimensions. */
-    public static double flops(double genes, double samples, double dimensions) {
-        return (genes + MADE_UP_GENES) * 2 * dimensions * (samples + USUAL_KERNELS * dimensions);
-    }
-
     /** Takes kernels that no gene had a say in. */
     public double[] p(Measurements genes, Geometry geometry, List<Kernels> kernels) {
         return p(genes, geometry, kernels, List.of());
