@@ -71,8 +71,7 @@ public final class Analyser {
     /** Ranks the genes by how much they differ between the series of an experiment. */
     public Comparison compare(Experiment experiment, CompareSettings settings) {
         // A comparison fits nothing, and no card computes its score.
-        return on(0,
-                backend -> new Comparer(backend, workers, monitor).compare(experiment, settings));
+        return on(0, backend -> new Comparer(backend, workers, monitor).compare(experiment, settings));
     }
 
     /** Each gene's fitted curve and its standard error, for each series of a ranking. */

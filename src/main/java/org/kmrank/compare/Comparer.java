@@ -27,7 +27,6 @@ import org.kmrank.score.Design;
 import org.kmrank.score.Measurements;
 import org.kmrank.score.SampleWeights;
 import org.kmrank.score.Score;
-import org.kmrank.score.Significance;
 import org.kmrank.stats.CombinedP;
 import org.kmrank.stats.FalseDiscovery;
 import org.kmrank.stats.Ranks;
