@@ -21,6 +21,7 @@ import org.kmrank.score.Question;
 import org.kmrank.score.Shape;
 import org.kmrank.score.Significance;
 import org.kmrank.score.TimeKernels;
+import org.kmrank.text.Words;
 
 /** The two questions about some series: whether a gene differs between them at all, and beyond a constant offset. */
 final class Differences {
@@ -47,11 +48,14 @@ final class Differences {
         Design design = genes.design();
         shared = new SharedTimes(design, series);
         units = new Units(genes, series.size());
-        times = shared.timesOf(reference, other);
         Question any = withSharedCourse(units.forLevels());
         showsOffsets =
                 design.rank(Design.join(any.nuisance(), design.series().columns())) > design.rank(any.nuisance());
-        DMatrixRMaj contrasts = shared.contrasts(reference, other);
+        // With the offset unknown, nothing ties the series' own samples to a baseline that they share.
+        times = Arrays.stream(shared.timesOf(reference, other))
+                .filter(time -> showsOffsets || !shared.isBaseline(time))
+                .toArray();
+        DMatrixRMaj contrasts = shared.contrasts(reference, other, times);
         geometry = new Geometry(genes, any.readAs(showsOffsets ? contrasts : fromFirst(contrasts)), workers);
         if (geometry.groupFreedom() == 0) {
             throw new InputException("The batches can't be told from the series at any time, so a difference could be"
@@ -149,7 +153,8 @@ final class Differences {
         if (!showsOffsets) {
             remarks.add(
                     Remark.warning("the batches can't be told from the series, so a constant offset could be either."
-                            + " p tests the shape alone, and differences are measured from that at the first time."));
+                            + " p tests the shape alone, and differences are measured from that at time "
+                            + Words.number(times[0]) + "."));
         }
         if (!shared.areAligned()) {
             remarks.add(
@@ -159,6 +164,10 @@ final class Differences {
         if (shared.haveBaseline()) {
             remarks.add(Remark.info(
                     "The series share their baseline, so any difference is one of shape, and p_shape is p."));
+        } else if (showsOffsets && units.hideShapes()) {
+            remarks.add(
+                    Remark.warning("no subject links some of the times, so p_shape can't see a change between those."
+                            + " If most subjects gave one sample, add --subject-column none."));
         }
         return remarks;
     }

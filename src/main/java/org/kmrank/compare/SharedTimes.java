@@ -31,18 +31,14 @@ final class SharedTimes {
     SharedTimes(Design design, List<String> series) {
         this.design = design;
         this.series = series;
-        areAligned = series.stream().allMatch(name -> {
-            double[] own = timesOf(name);
-            long met = Arrays.stream(own)
-                    .filter(time ->
-                            series.stream().filter(other -> has(other, time)).count() > 1)
-                    .count();
-            int fewest = series.stream()
-                    .mapToInt(other -> timesOf(other).length)
-                    .min()
-                    .orElseThrow();
-            return met >= 2 && 2 * met > fewest;
-        });
+        // One series must tie all the others together, or a difference between two sets of them would pass for time.
+        areAligned = series.stream().anyMatch(hub -> series.stream().allMatch(other -> meet(hub, other)));
+    }
+
+    /** Whether two series share most times of the one that has fewer. */
+    private boolean meet(String a, String b) {
+        long met = Arrays.stream(timesOf(a)).filter(time -> has(b, time)).count();
+        return met >= 2 && 2 * met > Math.min(timesOf(a).length, timesOf(b).length);
     }
 
     boolean areAligned() {
@@ -52,6 +48,10 @@ final class SharedTimes {
     /** Whether the series start from the very same samples. */
     boolean haveBaseline() {
         return design.groups().stream().anyMatch(group -> group.series().isEmpty());
+    }
+
+    boolean isBaseline(double time) {
+        return design.groups().contains(new Group("", time));
     }
 
     List<double[]> nuisance() {
@@ -74,8 +74,9 @@ final class SharedTimes {
 
     /** The times at which two series can be compared: those of both or, if they are not aligned, within the span of both. */
     double[] timesOf(String reference, String other) {
+        boolean doMeet = meet(reference, other);
         double[] times = Arrays.stream(design.sampling().times())
-                .filter(time -> areAligned
+                .filter(time -> doMeet
                         ? has(reference, time) && has(other, time)
                         : spans(reference, time) && spans(other, time))
                 .toArray();
@@ -86,9 +87,8 @@ final class SharedTimes {
         return times;
     }
 
-    /** For each of those times, the other series' departure from the shared course less the reference's. */
-    DMatrixRMaj contrasts(String reference, String other) {
-        double[] times = timesOf(reference, other);
+    /** For each time, the other series' departure from the shared course less the reference's. */
+    DMatrixRMaj contrasts(String reference, String other, double[] times) {
         DMatrixRMaj contrasts = new DMatrixRMaj(times.length, design.groups().size());
         for (int point = 0; point < times.length; point++) {
             interpolate(other, times[point], 1, contrasts, point);

@@ -46,6 +46,14 @@ final class Units {
         ownCourses = areReplicated ? OwnCourses.of(genes, units) : List.of();
     }
 
+    /** Whether the units' levels could as well be a step within a series, as where most units were sampled once. */
+    boolean hideShapes() {
+        List<double[]> groups = design.groupOfSample().columns();
+        return areReplicated
+                && units.count() + groups.size() - design.rank(Design.join(units.columns(), groups))
+                        > design.series().count();
+    }
+
     /** What a test of any difference allows. */
     Question forLevels() {
         return new Question(

@@ -101,8 +101,7 @@ public final class Geometry {
     private static double varianceBeyond(Orthonormal fitted, List<double[]> columns) {
         double squares = 0;
         for (double[] column : columns) {
-            double[] left = column.clone();
-            fitted.removeFrom(left);
+            double[] left = fitted.residual(column);
             squares += Orthonormal.dot(left, left);
         }
         return squares / Math.max(1, fitted.length() - fitted.rank());

@@ -136,7 +136,7 @@ final class Misplaced {
 
     /** Whitens by Gram-Schmidt on the residuals, which keeps the first K components among themselves. */
     private void place(List<double[]> components) {
-        plain = cloud(components, components.stream().map(this::residual).toList());
+        plain = cloud(components, components.stream().map(fitted::residual).toList());
         usualSquare = Median.of(IntStream.range(0, free.length)
                 .mapToDouble(s -> canMove[s] ? squares(plain.r[s]) / free[s] : Double.NaN)
                 .toArray());
@@ -144,7 +144,7 @@ final class Misplaced {
         List<double[]> residuals = new ArrayList<>();
         for (double[] component : components) {
             double[] point = component;
-            double[] residual = residual(component);
+            double[] residual = fitted.residual(component);
             for (int k = 0; k < points.size(); k++) {
                 double part = dot(residual, residuals.get(k));
                 point = sum(1, point, -part, points.get(k));
@@ -214,7 +214,7 @@ final class Misplaced {
                 && Arrays.stream(groups.members(groups.classes()[s]))
                         .allMatch(other ->
                                 !canMove[other] || squares(plain.r[other]) <= squares(plain.r[s]) * (1 + ROUNDING));
-        double[] Qs = residual(unit(s, design.size()));
+        double[] Qs = fitted.residual(unit(s, design.size()));
         return IntStream.range(0, design.size())
                 .filter(t -> t != s && canMove[t])
                 .boxed()
@@ -339,12 +339,6 @@ final class Misplaced {
                             isLeftOut ? 0 : 1,
                             verdict + ": fits " + (label.isEmpty() ? "the label of " + other.label() : label)));
         }
-    }
-
-    private double[] residual(double[] component) {
-        double[] residual = component.clone();
-        fitted.removeFrom(residual);
-        return residual;
     }
 
     private static double[] sum(double p, double[] x, double q, double[] y) {

@@ -64,8 +64,7 @@ final class SamplePoints {
     }
 
     private static double noise(double[] x, Orthonormal fitted, double[] free) {
-        double[] squares = x.clone();
-        fitted.removeFrom(squares);
+        double[] squares = fitted.residual(x);
         for (int s = 0; s < x.length; s++) {
             squares[s] *= squares[s] / Math.max(free[s], 1 - SampleWeights.MOST_LEVERAGE);
         }

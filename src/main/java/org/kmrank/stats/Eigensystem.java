@@ -2,10 +2,12 @@ package org.kmrank.stats;
 
 import java.util.Arrays;
 import java.util.Comparator;
+import java.util.Optional;
 import java.util.function.DoubleUnaryOperator;
 import java.util.stream.IntStream;
 import org.ejml.data.DMatrixRMaj;
 import org.ejml.dense.row.CommonOps_DDRM;
+import org.ejml.dense.row.NormOps_DDRM;
 import org.ejml.dense.row.factory.DecompositionFactory_DDRM;
 import org.ejml.interfaces.decomposition.EigenDecomposition_F64;
 
@@ -17,13 +19,26 @@ public record Eigensystem(double[] values, DMatrixRMaj vectors) {
     private static final double NEGLIGIBLE = 1e-9;
 
     public static Eigensystem of(DMatrixRMaj symmetric) {
+        // EJML judges convergence against the diagonal, which a block of rounding errors may never meet unless it is
+        // raised.
+        return raised(symmetric, 0)
+                .or(() -> raised(symmetric, NormOps_DDRM.normPInf(symmetric)))
+                .orElseThrow(() -> new ArithmeticException("The eigenvalues of a symmetric matrix did not converge."));
+    }
+
+    /** Adding a constant to the diagonal adds it to the values, and leaves the vectors. */
+    private static Optional<Eigensystem> raised(DMatrixRMaj symmetric, double constant) {
         int size = symmetric.numRows;
         if (size == 0) {
-            return new Eigensystem(new double[0], new DMatrixRMaj(0, 0));
+            return Optional.of(new Eigensystem(new double[0], new DMatrixRMaj(0, 0)));
+        }
+        DMatrixRMaj sum = symmetric.copy();
+        for (int i = 0; i < size; i++) {
+            sum.add(i, i, constant);
         }
         EigenDecomposition_F64<DMatrixRMaj> eigen = DecompositionFactory_DDRM.eig(size, true, true);
-        if (!eigen.decompose(symmetric.copy())) {
-            throw new ArithmeticException("The eigenvalues of a symmetric matrix did not converge.");
+        if (!eigen.decompose(sum)) {
+            return Optional.empty();
         }
         int[] order = IntStream.range(0, size)
                 .boxed()
@@ -33,10 +48,10 @@ public record Eigensystem(double[] values, DMatrixRMaj vectors) {
         double[] values = new double[size];
         DMatrixRMaj vectors = new DMatrixRMaj(size, size);
         for (int j = 0; j < size; j++) {
-            values[j] = eigen.getEigenvalue(order[j]).real;
+            values[j] = eigen.getEigenvalue(order[j]).real - constant;
             CommonOps_DDRM.insert(eigen.getEigenVector(order[j]), vectors, 0, j);
         }
-        return new Eigensystem(values, vectors);
+        return Optional.of(new Eigensystem(values, vectors));
     }
 
     /** The part that lies above a level, with the level taken off. */

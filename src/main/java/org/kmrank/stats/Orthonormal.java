@@ -59,6 +59,13 @@ public record Orthonormal(int length, List<double[]> vectors) {
         }
     }
 
+    /** What least squares on this basis leaves of x. */
+    public double[] residual(double[] x) {
+        double[] left = x.clone();
+        removeFrom(left);
+        return left;
+    }
+
     /** How much of the i-th axis lies within the basis, from 0 to 1. */
     public double leverage(int i) {
         double sum = 0;

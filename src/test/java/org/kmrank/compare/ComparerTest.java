@@ -226,6 +226,36 @@ class ComparerTest {
     }
 
     @Test
+    void twoPairsOfSeriesAtDifferentTimesAreComparedWithEachOther() {
+        Function<String, List<Sample>> later = name -> samples(name, 6, 2).stream()
+                .map(s -> s.withTime(s.time() + 0.5))
+                .toList();
+        Signal signal = (gene, sample) -> gene < DIFFERING && sample.time() % 1 > 0 ? 8 : 0;
+
+        Comparison comparison = compare(experiment(
+                GENES, 1, signal, List.of(samples("a", 6, 2), later.apply("b"), samples("c", 6, 2), later.apply("d"))));
+
+        assertThat(calls(column(comparison.genes(), GeneDifference::p))).isBetween(DIFFERING - 8L, DIFFERING + 12L);
+    }
+
+    @Test
+    void subjectsThatLinkFewTimesAreSaidToHideTheShape() {
+        // The first two times are of the same subjects, and each later sample is of another.
+        List<List<Sample>> mostlyOnce = Stream.of("a", "b")
+                .map(name -> ofSubjects(samples(name, 4, 3), name, 3).stream()
+                        .map(s ->
+                                new Sample(s.name(), s.time(), name, s.time() < 2 ? s.subject() : s.name(), List.of()))
+                        .toList())
+                .toList();
+
+        assertThat(compare(experiment(30, 1, SHARED, mostlyOnce)).notes())
+                .anyMatch(note -> note.contains("p_shape can't see"));
+        assertThat(compare(experiment(30, 1, SHARED, Layout.OWN_SUBJECTS.series))
+                        .notes())
+                .noneMatch(note -> note.contains("p_shape can't see"));
+    }
+
+    @Test
     void aLeastChangeLeavesTheLargeDifferencesOfAnySeriesAndThoseAreClustered() {
         // 40 genes rise by 8 in b, 40 fall by 8 in c, and 120 rise by 3 in both.
         Signal signal = (gene, sample) -> sample.time()
@@ -274,7 +304,7 @@ class ComparerTest {
         Signal signal = (gene, sample) -> 5 * normal(gene, sample.series())
                 + (gene < DIFFERING && sample.series().equals("b") ? 2 * sample.time() : 0);
 
-        Comparison comparison = compare(experiment(GENES, 1, signal, batched(Sample::series)));
+        Comparison comparison = compare(experiment(GENES, 1, signal, batched(PLAIN, Sample::series)));
 
         assertThat(comparison.notes()).anyMatch(note -> note.contains("p tests the shape alone"));
         assertThat(calls(column(comparison.genes(), GeneDifference::p))).isBetween(DIFFERING - 2L, DIFFERING + 12L);
@@ -282,8 +312,20 @@ class ComparerTest {
                 .isCloseTo(10, within(1.0));
     }
 
-    private static List<List<Sample>> batched(Function<Sample, String> batch) {
-        return PLAIN.stream()
+    @Test
+    void batchesThatAreTheSeriesAreMeasuredFromAfterASharedBaseline() {
+        Signal signal = (gene, sample) -> gene < DIFFERING && sample.series().equals("b") ? 5 * sample.time() : 0;
+
+        Comparison comparison = compare(experiment(
+                GENES, 1, signal, batched(Layout.ONE_BASELINE.series, s -> s.time() == 0 ? "a" : s.series())));
+
+        assertThat(comparison.notes()).anyMatch(note -> note.contains("from that at time 1."));
+        assertThat(Median.of(column(comparison.genes().subList(0, DIFFERING), GeneDifference::difference)))
+                .isCloseTo(15, within(1.0));
+    }
+
+    private static List<List<Sample>> batched(List<List<Sample>> all, Function<Sample, String> batch) {
+        return all.stream()
                 .map(series -> series.stream()
                         .map(s -> new Sample(s.name(), s.time(), s.series(), "", List.of(batch.apply(s))))
                         .toList())
@@ -298,7 +340,7 @@ class ComparerTest {
         Map.of(
                         List.of(PLAIN.getFirst()), "two series",
                         List.of(PLAIN.getFirst(), later), "different stretches of time",
-                        batched(sample -> sample.series() + sample.time()), "--batch-column none")
+                        batched(PLAIN, sample -> sample.series() + sample.time()), "--batch-column none")
                 .forEach((series, cause) -> assertThatThrownBy(() -> compare(experiment(30, 1, SHARED, series)))
                         .isInstanceOf(InputException.class)
                         .hasMessageContaining(cause));

@@ -1,6 +1,7 @@
 package org.kmrank.stats;
 
 import static org.assertj.core.api.Assertions.assertThat;
+import static org.assertj.core.api.Assertions.within;
 import static org.assertj.core.api.Assertions.withinPercentage;
 import static org.kmrank.engine.Closeness.assertClose;
 
@@ -13,6 +14,7 @@ import java.util.stream.IntStream;
 import net.jqwik.api.ForAll;
 import net.jqwik.api.Property;
 import net.jqwik.api.constraints.IntRange;
+import org.ejml.data.DMatrixRMaj;
 import org.hipparchus.special.Gamma;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
@@ -20,6 +22,17 @@ import org.junit.jupiter.params.provider.ValueSource;
 
 /** Statistics, each against its definition. */
 class StatisticsTest {
+    /** EJML by itself gives up at several of these sizes. */
+    @Test
+    void aMatrixOfOnesHasOneEigenvalueAtEverySize() {
+        for (int size = 40; size < 60; size++) {
+            DMatrixRMaj ones = new DMatrixRMaj(size, size);
+            ones.fill(1);
+
+            assertThat(Eigensystem.of(ones).above(0).values()).containsExactly(new double[] {size}, within(1e-9));
+        }
+    }
+
     @Property(tries = 50, seed = "1")
     void descendingTellsApartNumbersOfAnySizeAndNeighbouringOnes(@ForAll long seed) {
         double[] values = new Random(seed)
