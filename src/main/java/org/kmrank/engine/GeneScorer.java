@@ -31,7 +31,7 @@ public interface GeneScorer extends AutoCloseable {
 
     /**
      * The posterior curve of each gene of a set, a row each. The variances hold the doubt about the kernel, and leave out
-     * the far smaller one about its level.
+     * the far smaller one about its level. What missing cells add is taken under the likeliest kernel.
      *
      * @param covariances of each point with the first
      */

@@ -1,5 +1,6 @@
 package org.kmrank.engine;
 
+import java.util.function.IntPredicate;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.kmrank.engine.Closeness.assertClose;
 
@@ -162,16 +163,17 @@ abstract class ScoreContract {
     }
 
     @ParameterizedTest
-    @CsvSource({"1, 0, false, 0", "9, 0.25, false, 4", "17, 0.2, true, 5.5", "125, 0.02, true, 0"})
+    @CsvSource({"1, 0, false, 0", "5, 0, true, 3", "9, 0.25, false, 4", "17, 0.2, true, 5.5", "125, 0.02, true, 0"})
     public void evidenceAndCurvesEqualKriging(int n, double missing, boolean isDisturbed, double priorFreedom) {
         Case given = new Case(n, missing, isDisturbed, priorFreedom);
         double[] weights = given.randomWeights();
-        // The variances leave out the doubt between the levels of a kernel, so they are tried with one level of each.
+        // The variances are exact for one level of each kernel or, with missing cells, of a single kernel.
         int levels = given.model.noises().getFirst().kernels().getFirst().levels().length;
-        double[] fewer = IntStream.range(0, weights.length)
-                .mapToDouble(c ->
-                        c == given.noiseOf.get(c) || (c - given.noiseOf.get(c)) % levels == 3 ? weights[c] : 1e-200)
-                .toArray();
+        int last = weights.length - levels + 2;
+        IntPredicate isKept = missing > 0
+                ? c -> c == 0 || c == last
+                : c -> c == given.noiseOf.get(c) || (c - given.noiseOf.get(c)) % levels == 3;
+        double[] fewer = IntStream.range(0, weights.length).mapToDouble(c -> isKept.test(c) ? weights[c] : 1e-200).toArray();
         try (GeneScorer scorer = backend().load(given.table)) {
             Evidence evidence = scorer.evidence(List.of(given.all()), weights).getFirst();
             Curves curves = scorer.curves(given.all(), weights);

@@ -64,10 +64,13 @@ public record CpuScorer(ScoreTable table, Workers workers) implements GeneScorer
         Curves out = new Curves(blank(set), means, means.createLike(), means.createLike());
         workers.forEach(stretches(List.of(set)), stretch -> {
             GeneLikelihood likelihood = new GeneLikelihood(stretch.packed);
-            GeneCurve curve = new GeneCurve(stretch.packed, likelihood, points);
+            BlockCurves curves = new BlockCurves(stretch.packed, likelihood, out);
             forEachGene(stretch, likelihood, (block, gene, place) -> {
                 likelihood.weigh(weights, out.evidence(), place);
-                curve.write(block, gene, out, place);
+                curves.add(block, gene, place);
+                if (gene == block.x.genes - 1) {
+                    curves.finish(block, place - gene);
+                }
             });
         });
         return out;

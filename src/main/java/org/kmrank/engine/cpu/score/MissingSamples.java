@@ -1,5 +1,6 @@
 package org.kmrank.engine.cpu.score;
 
+import org.kmrank.engine.cpu.simd.MatrixKernels;
 import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.List;
@@ -25,12 +26,16 @@ final class MissingSamples {
 
     private final List<double[]> u = new ArrayList<>();
     private final double[] products;
+    private final Matrix terms;
+    private final Matrix[] filtered;
     private int[] cells = {};
 
     MissingSamples(PackedModel packed) {
         this.packed = packed;
         logDeterminants = new double[packed.components()];
         products = new double[packed.components()];
+        terms = new Matrix(1, packed.basis.columns);
+        filtered = packed.families.stream().map(family -> new Matrix(1, family.levels())).toArray(Matrix[]::new);
     }
 
     /** Lowers q, and returns the degrees of freedom that the gene loses. */
@@ -84,7 +89,7 @@ final class MissingSamples {
                 h[a][t] *= scale;
             }
             for (int b = a + 1; b < cells.length; b++) {
-                GeneCurve.addScaled(-entry(b, a)[component] * scale, h[a], 0, h[b]);
+                BlockCurves.addScaled(-entry(b, a)[component] * scale, h[a], 0, h[b]);
             }
         }
     }
@@ -121,16 +126,18 @@ final class MissingSamples {
         }
         for (int f = 0; f < packed.families.size(); f++) {
             Family family = packed.families.get(f);
-            Matrix filters = family.filters();
             double[] v = P.vectors(f).data;
-            int first = family.first();
-            int levels = family.levels();
-            Arrays.fill(out, first, first + levels, family.isNoise() ? white : out[family.noise()]);
             for (int i = 0, rank = family.rank(); i < rank; i++) {
-                double term = v[sample * rank + i] * block.y[f].get(i, gene);
-                for (int level = 0, at = filters.index(i, 0); level < levels; level++) {
-                    out[first + level] -= filters.data[at + level] * term;
-                }
+                terms.data[i] = v[sample * rank + i] * block.y[f].get(i, gene);
+            }
+            Matrix sums = filtered[f];
+            Arrays.fill(sums.data, 0, sums.rowStride, 0);
+            if (family.rank() > 0) {
+                MatrixKernels.ACTIVE.addRowTimes(sums, 0, terms, 0, family.filters());
+            }
+            double before = family.isNoise() ? white : out[family.noise()];
+            for (int level = 0; level < sums.columns; level++) {
+                out[family.first() + level] = before - sums.data[level];
             }
         }
     }

@@ -19,13 +19,14 @@ final class PackedModel {
      * @param first its first component
      * @param noise the component that its own terms are added to; its first, if it is a noise
      * @param filters f, a row for each vector and a column for each level
+     * @param filtersByLevel its transpose
      * @param readout null for a noise, whose curve is flat
      */
     record Family(
             int first,
             int noise,
             Matrix vectors,
-            Matrix filters,
+            Matrix filters, Matrix filtersByLevel,
             @Nullable Readout readout) {
         int rank() {
             return filters.rows;
@@ -83,7 +84,9 @@ final class PackedModel {
             }
             constants[first + level] = constant;
         }
-        families.add(new Family(first, noise, Matrix.of(vectors), filters, readout));
+        Matrix byLevel = new Matrix(levels.length, strengths.length);
+        byLevel.setTranspose(filters);
+        families.add(new Family(first, noise, Matrix.of(vectors), filters, byLevel, readout));
         return first + levels.length;
     }
 
