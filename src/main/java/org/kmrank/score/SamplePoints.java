@@ -10,6 +10,7 @@ import org.kmrank.data.TimeCourse;
 import org.kmrank.score.Design.Factor;
 import org.kmrank.stats.Eigensystem;
 import org.kmrank.stats.LeadingEigenvectors;
+import org.kmrank.stats.Median;
 import org.kmrank.stats.Orthonormal;
 import org.kmrank.stats.Subsample;
 
@@ -34,18 +35,45 @@ final class SamplePoints {
                 Subsample.spread(course.geneCount(), Math.clamp((long) (PRODUCTS / S / S), FEWEST_GENES, MOST_GENES)));
         some = GeneScales.of(some).standardise(some);
         double[][] profiles = new double[S][some.geneCount()];
+        double[] squares = new double[S];
         for (int gene = 0; gene < some.geneCount(); gene++) {
             double[] x = filled(some.row(gene), design.groupOfSample());
             double scale = 1 / Math.sqrt(LEAST_NOISE + noise(x, fitted, free));
+            double[] residual = fitted.residual(x);
             for (int s = 0; s < S; s++) {
                 profiles[s][gene] = scale * x[s];
+                squares[s] += scale * scale * residual[s] * residual[s];
             }
+        }
+        // A noisier series would take all the components, and leave their scatter fewer degrees of freedom than it
+        // seems.
+        double[] spreads = spreadsOfSeries(squares, free, design.series());
+        for (int s = 0; s < S; s++) {
+            CommonOps_DDRM.divide(DMatrixRMaj.wrap(1, some.geneCount(), profiles[s]), spreads[s]);
         }
         Eigensystem components = LeadingEigenvectors.of(LeadingEigenvectors.gram(profiles), count);
         DMatrixRMaj scores = components.map(Math::sqrt).scaledVectors();
+        CommonOps_DDRM.multRows(spreads, scores);
         return IntStream.range(0, components.rank())
                 .mapToObj(k -> CommonOps_DDRM.extractColumn(scores, k, null).data)
                 .toList();
+    }
+
+    /** For each sample, the deviation of the median one of its series, over that of the median one of all. */
+    private static double[] spreadsOfSeries(double[] squares, double[] free, Factor series) {
+        double[] variances = new double[squares.length];
+        Arrays.setAll(variances, s -> free[s] > 1 - SampleWeights.MOST_LEVERAGE ? squares[s] / free[s] : Double.NaN);
+        double usual = Median.of(variances);
+        double[] ratios = new double[series.count()];
+        Arrays.setAll(
+                ratios,
+                of -> Median.of(Arrays.stream(series.members(of))
+                                .mapToDouble(s -> variances[s])
+                                .toArray())
+                        / usual);
+        return Arrays.stream(series.classes())
+                .mapToDouble(of -> ratios[of] > 0 && Double.isFinite(ratios[of]) ? Math.sqrt(ratios[of]) : 1)
+                .toArray();
     }
 
     /** A missing cell gets the mean of its replicates, so that it speaks for the label, or else the gene's. */

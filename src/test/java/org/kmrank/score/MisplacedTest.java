@@ -97,6 +97,26 @@ class MisplacedTest {
     }
 
     @Test
+    void aNoisierSeriesHasNoMoreMisplacedSamples() {
+        Sampling sampling = Sampling.of(IntStream.range(0, 36)
+                .mapToObj(s -> new Sample("s" + s, Math.floorDiv(s, 6), s % 2 == 0 ? "a" : "b", "", List.of()))
+                .toList());
+        List<String> genes =
+                IntStream.range(0, GENES).mapToObj(gene -> "g" + gene).toList();
+        SplittableRandom random = new SplittableRandom(1);
+
+        int flags = 0;
+        for (int set = 0; set < 20; set++) {
+            double[] values = IntStream.range(0, GENES * 36)
+                    .mapToDouble(cell -> (1 + cell % 2) * random.nextGaussian())
+                    .toArray();
+            flags += flagged(new TimeCourse(genes, sampling, values)).size();
+        }
+
+        assertThat(flags / (20.0 * 36)).isLessThan(0.01);
+    }
+
+    @Test
     void oneSampleWithAnotherTimesLabelIsLeftOutAlone() {
         TimeCourse four = course(6, 4, false, 4, 1);
         // The spare replicate of time 4 stands in for one of time 1.
