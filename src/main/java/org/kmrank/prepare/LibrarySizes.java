@@ -49,8 +49,10 @@ final class LibrarySizes {
                 .toArray();
         double[] means = counted(counts, good, about(GENES_FOR_SIZES, counts), libraries.fewestReads(), tasks);
         double[] ratios = medianRatios(counts, good, means, tasks);
-        // Where no gene is counted in every library, the totals are all there is to go by.
-        boolean hasRatios = Arrays.stream(ratios).noneMatch(Double::isNaN);
+        // Where nearly all genes have too few reads, the ratios of the rest are chance, and the totals say more.
+        long counted = Arrays.stream(means).filter(mean -> mean > 0).count();
+        boolean hasRatios = Arrays.stream(ratios).noneMatch(Double::isNaN)
+                && counted >= Math.min(FEWEST_GENES_FOR_LEVELS, counts.geneCount() / 4);
         for (int i = 0; i < good.length; i++) {
             sizes[good[i]] = hasRatios ? ratios[i] : totals[good[i]] / usual;
         }

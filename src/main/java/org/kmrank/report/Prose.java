@@ -73,8 +73,11 @@ final class Prose {
     /** A size of change, with its meaning where kmrank took the logarithm. */
     static String size(double change, Experiment experiment) {
         boolean isLog2 = experiment.series().stream().allMatch(series -> series.transform() != Transform.NONE);
+        double fold = Math.pow(2, change);
         return Words.number(change)
-                + when(isLog2, " in log2 (" + Words.number(Precision.round(Math.pow(2, change), 2)) + "-fold)");
+                + (isLog2 && Double.isFinite(fold)
+                        ? " in log2 (" + Words.number(Precision.round(fold, 2)) + "-fold)"
+                        : "");
     }
 
     /** Such as "a, b and c". */

@@ -1,6 +1,5 @@
 package org.kmrank.engine;
 
-import java.util.function.IntPredicate;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.kmrank.engine.Closeness.assertClose;
 
@@ -8,6 +7,7 @@ import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.List;
 import java.util.Random;
+import java.util.function.IntPredicate;
 import java.util.function.IntToDoubleFunction;
 import java.util.stream.IntStream;
 import org.ejml.data.DMatrixRMaj;
@@ -173,7 +173,9 @@ abstract class ScoreContract {
         IntPredicate isKept = missing > 0
                 ? c -> c == 0 || c == last
                 : c -> c == given.noiseOf.get(c) || (c - given.noiseOf.get(c)) % levels == 3;
-        double[] fewer = IntStream.range(0, weights.length).mapToDouble(c -> isKept.test(c) ? weights[c] : 1e-200).toArray();
+        double[] fewer = IntStream.range(0, weights.length)
+                .mapToDouble(c -> isKept.test(c) ? weights[c] : 1e-200)
+                .toArray();
         try (GeneScorer scorer = backend().load(given.table)) {
             Evidence evidence = scorer.evidence(List.of(given.all()), weights).getFirst();
             Curves curves = scorer.curves(given.all(), weights);

@@ -109,6 +109,15 @@ class PreparationTest {
     }
 
     @Test
+    void theOneGeneWithManyReadsDoesNotDecideTheDepths() {
+        TimeCourse shallow = course(2000, (gene, time) -> gene == 0 ? 20 * (time + 1) : (gene + time) % 7);
+
+        double[] sizes = prepare(shallow, Transform.COUNTS).only().librarySizes();
+
+        assertThat(sizes[TIMES - 1] / sizes[0]).isBetween(0.95, 1.1);
+    }
+
+    @Test
     void unevenIntensitiesAreNoticed() {
         Random random = new Random(2);
         TimeCourse values =

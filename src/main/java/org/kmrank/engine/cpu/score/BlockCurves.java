@@ -1,15 +1,15 @@
 package org.kmrank.engine.cpu.score;
 
 import java.util.Arrays;
-import org.ejml.data.DMatrixRMaj;
-import org.kmrank.engine.cpu.simd.GeneColumns;
 import java.util.List;
-import org.kmrank.engine.cpu.simd.Matrix;
-import org.kmrank.engine.cpu.simd.MatrixKernels;
 import java.util.Optional;
+import org.ejml.data.DMatrixRMaj;
 import org.kmrank.engine.CourseModel.Readout;
 import org.kmrank.engine.GeneScorer.Curves;
 import org.kmrank.engine.cpu.score.PackedModel.Family;
+import org.kmrank.engine.cpu.simd.GeneColumns;
+import org.kmrank.engine.cpu.simd.Matrix;
+import org.kmrank.engine.cpu.simd.MatrixKernels;
 
 /**
  * Mixes the posterior curves of a block of genes. Each gene first leaves its f y, averaged over each family's levels, in

@@ -1,11 +1,11 @@
 package org.kmrank.engine.cpu.score;
 
-import org.kmrank.engine.cpu.simd.MatrixKernels;
 import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.List;
 import org.kmrank.engine.cpu.score.PackedModel.Family;
 import org.kmrank.engine.cpu.simd.Matrix;
+import org.kmrank.engine.cpu.simd.MatrixKernels;
 
 /**
  * Integrates one gene's missing cells M out, under all components side by side. With P_MM = L D L' and u = L^-1 (P x)_M,
@@ -35,7 +35,9 @@ final class MissingSamples {
         logDeterminants = new double[packed.components()];
         products = new double[packed.components()];
         terms = new Matrix(1, packed.basis.columns);
-        filtered = packed.families.stream().map(family -> new Matrix(1, family.levels())).toArray(Matrix[]::new);
+        filtered = packed.families.stream()
+                .map(family -> new Matrix(1, family.levels()))
+                .toArray(Matrix[]::new);
     }
 
     /** Lowers q, and returns the degrees of freedom that the gene loses. */

@@ -26,7 +26,8 @@ final class PackedModel {
             int first,
             int noise,
             Matrix vectors,
-            Matrix filters, Matrix filtersByLevel,
+            Matrix filters,
+            Matrix filtersByLevel,
             @Nullable Readout readout) {
         int rank() {
             return filters.rows;
