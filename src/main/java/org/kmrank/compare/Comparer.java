@@ -14,12 +14,14 @@ import org.kmrank.curves.GeneCurves;
 import org.kmrank.curves.MinChange;
 import org.kmrank.data.Experiment;
 import org.kmrank.data.GeneStatus;
+import org.kmrank.data.InputException;
 import org.kmrank.data.Remark;
 import org.kmrank.data.Series;
 import org.kmrank.engine.Backend;
 import org.kmrank.engine.Monitor;
 import org.kmrank.engine.Workers;
 import org.kmrank.quality.Quality;
+import org.kmrank.rank.Capacity;
 import org.kmrank.rank.PeriodBand;
 import org.kmrank.rhythm.RhythmChange;
 import org.kmrank.rhythm.RhythmComparison;
@@ -42,6 +44,13 @@ public record Comparer(Backend backend, Workers workers, Monitor monitor) {
     /** Refuses, before any work, what can't be compared. */
     public static void check(Experiment experiment, CompareSettings settings) {
         Reference.among(names(experiment.series()), settings.reference());
+        int times = experiment.series().stream()
+                .mapToInt(series -> series.course().timeCount())
+                .sum();
+        if (times > Capacity.MOST_TIMES) {
+            throw new InputException("compare takes %d times over all series, not %d; choose fewer with --columns."
+                    .formatted(Capacity.MOST_TIMES, times));
+        }
         PeriodBand band = settings.period();
         if (band != null) {
             experiment.series().forEach(series -> band.check(series.course().sampling()));

@@ -14,7 +14,7 @@ import org.kmrank.quality.Quality;
 /** Refuses, before any work, a ranking that could not finish. */
 public final class Capacity {
     /** Each kernel of a score or a curve is decomposed as a matrix of times by times, which takes minutes at this size. */
-    static final int MOST_TIMES = 1000;
+    public static final int MOST_TIMES = 1000;
 
     private static final long PROGRAM = 16 << 20;
     private static final int STEPS = 100;

@@ -166,8 +166,8 @@ class KmrankTest {
     @Test
     @DisabledOnOs(OS.WINDOWS)
     void runningOutOfMemoryEndsInOneSentence() throws Exception {
-        Outcome outcome =
-                Outcome.ofScript(folder, "OPTIONS=-Xmx12m; kmrank rank table.tsv -q --backend cpu --restarts 100000");
+        Outcome outcome = Outcome.ofScript(
+                folder, "OPTIONS=-Xmx20m; kmrank rank table.tsv -q --backend cpu --restarts 100000 --max-iterations 1");
 
         assertThat(outcome.status()).isEqualTo(1);
         assertThat(outcome.err()).hasLineCount(1).contains("KMRANK_JAVA_OPTS=-Xmx1g");

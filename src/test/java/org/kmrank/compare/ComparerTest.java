@@ -338,9 +338,14 @@ class ComparerTest {
                 samples("b", 6, 3).stream().map(s -> s.withTime(s.time() + 10)).toList();
 
         Map.of(
-                        List.of(PLAIN.getFirst()), "two series",
-                        List.of(PLAIN.getFirst(), later), "different stretches of time",
-                        batched(PLAIN, sample -> sample.series() + sample.time()), "--batch-column none")
+                        List.of(PLAIN.getFirst()),
+                        "two series",
+                        List.of(samples("a", 501, 1), samples("b", 500, 1)),
+                        "1000 times",
+                        List.of(PLAIN.getFirst(), later),
+                        "different stretches of time",
+                        batched(PLAIN, sample -> sample.series() + sample.time()),
+                        "--batch-column none")
                 .forEach((series, cause) -> assertThatThrownBy(() -> compare(experiment(30, 1, SHARED, series)))
                         .isInstanceOf(InputException.class)
                         .hasMessageContaining(cause));
