@@ -1,5 +1,7 @@
 package org.kmrank.connect;
 
+import static org.kmrank.stats.Orthonormal.dot;
+
 import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.LinkedHashMap;
@@ -33,7 +35,7 @@ final class GroupLevels {
             }
         }
         memberships = groups.values().stream()
-                .filter(members -> Rows.dot(members, members) < sampleCount)
+                .filter(members -> dot(members, members) < sampleCount)
                 .toList();
         inAllSamples = span(IntStream.range(0, sampleCount).toArray());
     }
@@ -52,7 +54,7 @@ final class GroupLevels {
         List<double[]> centred = new ArrayList<>();
         for (double[] membership : memberships) {
             double[] members = Rows.gather(membership, samples);
-            double share = Rows.dot(members, members) / members.length;
+            double share = dot(members, members) / members.length;
             centred.add(Arrays.stream(members).map(member -> member - share).toArray());
         }
         return Subspace.of(centred);
@@ -68,7 +70,7 @@ final class GroupLevels {
         double mean = Arrays.stream(values).average().orElse(0);
         double[] centred = Arrays.stream(values).map(value -> value - mean).toArray();
         double[] rest = contrasts(samples).residual(centred);
-        boolean varies = Rows.dot(rest, rest) > Subspace.ROUNDING * Rows.dot(centred, centred);
+        boolean varies = dot(rest, rest) > Subspace.ROUNDING * dot(centred, centred);
         Arrays.setAll(rest, i -> varies ? mean + rest[i] : Double.NaN);
         Rows.scatter(rest, samples, row, 0);
     }

@@ -1,5 +1,7 @@
 package org.kmrank.connect;
 
+import static org.kmrank.stats.Orthonormal.dot;
+
 import java.util.stream.IntStream;
 import org.kmrank.data.Sampling;
 import org.kmrank.engine.PairScan;
@@ -48,9 +50,9 @@ final class Regression {
             }
         }
         n = shared;
-        xx = Rows.dot(x, x);
-        xy = Rows.dot(x, y);
-        yy = Rows.dot(y, y);
+        xx = dot(x, x);
+        xy = dot(x, y);
+        yy = dot(y, y);
     }
 
     boolean canBeFitted() {

@@ -1,20 +1,11 @@
 package org.kmrank.connect;
 
 import java.util.List;
-import java.util.random.RandomGenerator;
 import java.util.stream.IntStream;
 
 /** Operations on a gene's row of values. */
 final class Rows {
     private Rows() {}
-
-    static double dot(double[] a, double[] b) {
-        double sum = 0;
-        for (int i = 0; i < a.length; i++) {
-            sum += a[i] * b[i];
-        }
-        return sum;
-    }
 
     /** The samples whose cell is not missing. */
     static int[] observed(double[] row) {
@@ -44,16 +35,5 @@ final class Rows {
             System.arraycopy(rows.get(row), 0, joined, row * width, width);
         }
         return joined;
-    }
-
-    /** The numbers from 0 in a random order. */
-    static int[] permutation(int count, RandomGenerator random) {
-        int[] order = new int[count];
-        for (int i = 0; i < count; i++) {
-            int j = random.nextInt(i + 1);
-            order[i] = order[j];
-            order[j] = i;
-        }
-        return order;
     }
 }

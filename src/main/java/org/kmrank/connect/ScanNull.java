@@ -12,6 +12,7 @@ import org.kmrank.engine.PairScanner.Hit;
 import org.kmrank.engine.Seeds;
 import org.kmrank.engine.Workers;
 import org.kmrank.stats.EmpiricalNull;
+import org.kmrank.stats.Shuffles;
 
 /**
  * Tests the best pairs of a scan against pairs drawn from these very genes, twice, and takes the larger p. Real sources
@@ -78,7 +79,7 @@ record ScanNull(LinkFitter fitter, List<Profile> genes, long seed, Scanning scan
 
     private double[] amongSurrogates(double[] observed, Plan plan) {
         EmpiricalNull tally = new EmpiricalNull(observed);
-        int[] order = Rows.permutation(genes.size(), Seeds.stream(seed));
+        int[] order = Shuffles.permutation(genes.size(), Seeds.stream(seed));
         double[][] rounds = surrogates(plan.copies);
         for (int round = 0; round < SURROGATE_ROUNDS; round++) {
             int[] sources = new int[plan.sources];
@@ -123,7 +124,7 @@ record ScanNull(LinkFitter fitter, List<Profile> genes, long seed, Scanning scan
     /** The statistics that reach a floor among some random genes, all with their samples in the same random order. */
     private double[] scanPermuted(int permutation, int geneCount, double floor) {
         SplittableRandom random = Seeds.stream(seed, 0, permutation);
-        int[] samples = Rows.permutation(fitter.timeline().sampleCount(), random);
+        int[] samples = Shuffles.permutation(fitter.timeline().sampleCount(), random);
         double[] rows = Rows.join(random.ints(0, genes.size())
                 .distinct()
                 .limit(geneCount)

@@ -1,5 +1,7 @@
 package org.kmrank.connect;
 
+import static org.kmrank.stats.Orthonormal.dot;
+
 import java.util.ArrayList;
 import java.util.List;
 
@@ -13,8 +15,8 @@ record Subspace(List<double[]> basis) {
         Subspace span = new Subspace(new ArrayList<>());
         for (double[] vector : vectors) {
             double[] rest = span.residual(vector);
-            double squares = Rows.dot(rest, rest);
-            if (squares > ROUNDING * Rows.dot(vector, vector)) {
+            double squares = dot(rest, rest);
+            if (squares > ROUNDING * dot(vector, vector)) {
                 for (int i = 0; i < rest.length; i++) {
                     rest[i] /= Math.sqrt(squares);
                 }
@@ -32,7 +34,7 @@ record Subspace(List<double[]> basis) {
     double[] residual(double[] vector) {
         double[] rest = vector.clone();
         for (double[] unit : basis) {
-            double along = Rows.dot(unit, rest);
+            double along = dot(unit, rest);
             for (int i = 0; i < rest.length; i++) {
                 rest[i] -= along * unit[i];
             }

@@ -1,5 +1,7 @@
 package org.kmrank.connect;
 
+import static org.kmrank.stats.Orthonormal.dot;
+
 import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.List;
@@ -86,7 +88,7 @@ final class WalkModes {
     private static void setApart(double[] u, DMatrixRMaj K) {
         int n = u.length;
         double[] Ku = CommonOps_DDRM.mult(K, DMatrixRMaj.wrap(n, 1, u), null).data;
-        double along = Rows.dot(u, Ku) - n;
+        double along = dot(u, Ku) - n;
         for (int i = 0; i < n; i++) {
             for (int j = 0; j < n; j++) {
                 K.add(i, j, along * u[i] * u[j] - u[i] * Ku[j] - Ku[i] * u[j]);
@@ -108,7 +110,7 @@ final class WalkModes {
     double[] parts(double[] row) {
         double[] observed = Rows.gather(row, samples);
         double[] parts = new double[weights.length];
-        Arrays.setAll(parts, k -> Rows.dot(weights[k], observed));
+        Arrays.setAll(parts, k -> dot(weights[k], observed));
         return parts;
     }
 
