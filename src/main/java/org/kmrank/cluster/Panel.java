@@ -12,16 +12,21 @@ import org.kmrank.curves.Departures;
 public record Panel(String series, Departures departures, int[] places) {
     /** A row's curves in all panels, side by side. */
     static Pattern pattern(List<Panel> panels, int row) {
-        double[] joined = new double[0];
+        int points = 0;
+        for (Panel panel : panels) {
+            points += panel.departures.times().length;
+        }
+        double[] joined = new double[points];
         double variance = 0;
+        int start = 0;
         for (Panel panel : panels) {
             int gene = panel.places[row];
-            int start = joined.length;
-            joined = Arrays.copyOf(joined, start + panel.departures.times().length);
+            int length = panel.departures.times().length;
             if (gene >= 0) {
-                System.arraycopy(panel.departures.outline(gene), 0, joined, start, joined.length - start);
+                System.arraycopy(panel.departures.outline(gene), 0, joined, start, length);
                 variance += panel.departures.varianceOfOutline(gene);
             }
+            start += length;
         }
         return Pattern.of(joined, variance);
     }

@@ -36,8 +36,6 @@ import org.kmrank.text.Words;
 
 /** Compares the series of an experiment on a back end. */
 public record Comparer(Backend backend, Workers workers, Monitor monitor) {
-    private static final String PHASE = "comparing";
-
     /** What some series give, with the curves of one of them against the reference. */
     private record Part(Contrast contrast, SampleWeights weights, List<Remark> remarks, List<Remark> ofRhythms) {}
 
@@ -59,24 +57,29 @@ public record Comparer(Backend backend, Workers workers, Monitor monitor) {
 
     public Comparison compare(Experiment experiment, CompareSettings settings) {
         check(experiment, settings);
+        return workers.attend(monitor, heard -> compare(experiment, settings, heard));
+    }
+
+    private Comparison compare(Experiment experiment, CompareSettings settings, Monitor heard) {
         List<Series> all = experiment.series();
         String reference = Reference.among(names(all), settings.reference());
         List<String> others =
                 names(all).stream().filter(name -> !name.equals(reference)).toList();
-        int steps = others.size() == 1 ? 1 : others.size() + 1;
 
-        List<Part> pairs = new ArrayList<>();
-        for (String other : others) {
-            monitor.report(PHASE, pairs.size(), steps);
+        List<Part> pairs = workers.mapIndices("comparing", heard, others.size(), i -> {
             List<Series> two = all.stream()
-                    .filter(series -> List.of(reference, other).contains(series.name()))
+                    .filter(series -> List.of(reference, others.get(i)).contains(series.name()))
                     .toList();
-            pairs.add(compare(experiment, two, reference, other, settings, List.of()));
-        }
+            return compare(experiment, two, reference, others.get(i), settings, List.of());
+        });
         Part whole = others.size() == 1
                 ? pairs.getFirst()
-                : compare(experiment, all, reference, others.getFirst(), settings, pairs);
-        monitor.report(PHASE, steps, steps);
+                : workers.mapIndices(
+                                "comparing all",
+                                heard,
+                                1,
+                                _ -> compare(experiment, all, reference, others.getFirst(), settings, pairs))
+                        .getFirst();
 
         List<Contrast> contrasts = pairs.stream().map(Part::contrast).toList();
         List<GeneDifference> genes = IntStream.range(0, experiment.genes().size())

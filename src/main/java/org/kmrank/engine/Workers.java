@@ -1,11 +1,13 @@
 package org.kmrank.engine;
 
+import java.util.ArrayList;
 import java.util.List;
+import java.util.concurrent.BlockingQueue;
 import java.util.concurrent.CancellationException;
-import java.util.concurrent.ExecutionException;
 import java.util.concurrent.ForkJoinPool;
 import java.util.concurrent.ForkJoinTask;
 import java.util.concurrent.ForkJoinWorkerThread;
+import java.util.concurrent.LinkedBlockingQueue;
 import java.util.concurrent.atomic.AtomicInteger;
 import java.util.concurrent.atomic.AtomicReferenceArray;
 import java.util.function.Consumer;
@@ -55,25 +57,54 @@ public record Workers(int threads) implements Tasks {
 
     /** Applies the work to every task, and throws what the first failing task threw. */
     public <T, R> List<R> map(List<T> tasks, Function<T, R> work) {
-        if (threads == 1 || tasks.size() <= 1) {
-            return tasks.stream().map(work).toList();
+        return threads == 1 || tasks.size() <= 1
+                ? tasks.stream().map(work).toList()
+                : attend(Monitor.NONE, _ -> forkAndJoin(tasks, work));
+    }
+
+    /**
+     * Does a job on these threads, which are started once for all its tasks. Any of them may report to the monitor that the
+     * job is given, and the caller's thread passes that on. Even if this throws, no task is still at work.
+     */
+    public <R> R attend(Monitor monitor, Function<Monitor, R> job) {
+        if (threads == 1 || Thread.currentThread() instanceof Worker) {
+            return job.apply(monitor);
         }
-        if (Thread.currentThread() instanceof Worker) {
-            return forkAndJoin(tasks, work);
-        }
+        BlockingQueue<Runnable> news = new LinkedBlockingQueue<>();
+        Monitor relay = (phase, done, total) -> news.add(() -> monitor.report(phase, done, total));
+        List<Supplier<R>> outcome = new ArrayList<>();
         ForkJoinPool pool = new ForkJoinPool(Math.min(threads, MOST_THREADS), Worker::new, null, false);
         try {
-            return pool.submit(() -> attempt(() -> forkAndJoin(tasks, work)))
-                    .get()
-                    .get();
-        } catch (ExecutionException failure) {
-            throw new IllegalStateException(failure);
+            pool.execute(() -> {
+                Supplier<R> result = attempt(() -> job.apply(relay));
+                news.add(() -> outcome.add(result));
+            });
+            while (outcome.isEmpty()) {
+                news.take().run();
+            }
+            return outcome.getFirst().get();
         } catch (InterruptedException _) {
             Thread.currentThread().interrupt();
             throw new CancellationException("Interrupted.");
         } finally {
             pool.shutdownNow();
+            if (outcome.isEmpty()) {
+                pool.close();
+            }
         }
+    }
+
+    /** As {@link #mapIndices}, within {@link #attend}: the tasks are the units of a phase. */
+    public <R> List<R> mapIndices(String phase, Monitor monitor, int count, IntFunction<R> work) {
+        int[] done = {0};
+        monitor.report(phase, 0, count);
+        return mapIndices(count, index -> {
+            R result = work.apply(index);
+            synchronized (done) {
+                monitor.report(phase, ++done[0], count);
+            }
+            return result;
+        });
     }
 
     /** Each thread that is free takes the next task, until none is left, one has failed or the pool is shut down. */

@@ -53,6 +53,15 @@ public final class Capacity {
         }
     }
 
+    /** What the work on one series takes beyond its results: copies of its values, and its kernels. */
+    static long bytesAtWork(TimeCourse course) {
+        return (long) (4.0 * Double.BYTES * course.values().length + ofKernels(course));
+    }
+
+    private static double ofKernels(TimeCourse course) {
+        return 1100 * Math.pow(course.timeCount(), 2) + 125 * Math.pow(course.sampleCount(), 2);
+    }
+
     /**
      * The heap that a ranking with its curves and report takes, for some share of the genes. The figures are fitted to
      * the smallest heaps in which tall, wide and replicated tables ran.
@@ -66,7 +75,7 @@ public final class Capacity {
             double T = series.course().timeCount();
             // The report holds the genes of all series at once, but kernels are worked on series by series.
             ofGenes += share * series.usableRows().length * (isDefault ? 45 * S + 62 * T + 1400 : 28 * S + 300);
-            ofKernels = Math.max(ofKernels, isDefault ? 1100 * T * T + 125 * S * S : 0);
+            ofKernels = Math.max(ofKernels, isDefault ? ofKernels(series.course()) : 0);
             samples += S;
         }
         double ofChecks = 24 * Math.pow(Math.min(samples, Quality.MOST_SAMPLES), 2);

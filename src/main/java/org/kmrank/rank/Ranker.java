@@ -1,14 +1,15 @@
 package org.kmrank.rank;
 
+import java.util.ArrayList;
+import java.util.Arrays;
+import java.util.Comparator;
 import java.util.List;
+import java.util.function.BiFunction;
 import java.util.stream.IntStream;
 import java.util.stream.Stream;
-import org.kmrank.curves.Departures;
-import org.kmrank.curves.Effect;
-import org.kmrank.curves.MinChange;
 import org.kmrank.data.Experiment;
-import org.kmrank.data.GeneScales;
-import org.kmrank.data.GeneStatus;
+import org.kmrank.data.Heap;
+import org.kmrank.data.Sample;
 import org.kmrank.data.Series;
 import org.kmrank.data.TimeCourse;
 import org.kmrank.engine.Backend;
@@ -18,10 +19,8 @@ import org.kmrank.fit.BatchFitter;
 import org.kmrank.model.Method;
 import org.kmrank.quality.Quality;
 import org.kmrank.rank.Scoring.Scores;
-import org.kmrank.rhythm.Rhythm;
 import org.kmrank.score.AcrossSeries;
 import org.kmrank.score.SampleWeights;
-import org.kmrank.stats.FalseDiscovery;
 
 /** Ranks genes on a back end. */
 public final class Ranker {
@@ -31,95 +30,116 @@ public final class Ranker {
     /** The score and p of each gene of a request, and the mean dimension of its fits. */
     public record Answer(double[] scores, double[] p, double dimension) {}
 
+    /** A series that is to be ranked, its place in the experiment, and the samples that are misplaced in it. */
+    private record Member(int index, Series series, SampleWeights misplaced) {}
+
     private final Backend backend;
     private final Workers workers;
-    private final BatchFitter fitter;
+    private final Monitor monitor;
 
     public Ranker(Backend backend, Workers workers, Monitor monitor) {
         this.backend = backend;
         this.workers = workers;
-        fitter = new BatchFitter(backend, workers, monitor);
+        this.monitor = monitor;
     }
 
     /** Ranks each series by itself, and combines them. */
     public Ranking rank(Experiment experiment, RankSettings settings) {
         Capacity.check(experiment, settings);
-        List<SampleWeights> misplaced = AcrossSeries.misplaced(experiment);
-        List<SeriesRanking> rankings = IntStream.range(0, misplaced.size())
-                .mapToObj(i -> rank(experiment.series().get(i), misplaced.get(i), settings))
-                .toList();
-        Quality quality = Quality.of(
-                experiment, rankings.stream().map(SeriesRanking::weights).toList());
-        return Ranking.of(settings, backend.description(), rankings, quality, workers);
+        return workers.attend(monitor, heard -> rank(experiment, settings, new BatchFitter(backend, workers, heard)));
     }
 
-    private SeriesRanking rank(Series series, SampleWeights misplaced, RankSettings settings) {
-        boolean weighs = settings.method() == Method.DEFAULT;
-        Series kept = weighs ? series.withCourse(misplaced.leftOutOf(series.course())) : series;
-        Scoring scoring = Scoring.of(kept, settings, backend, workers);
-        PartitionedFits fits =
-                PartitionedFits.of(List.of(scoring.plan()), fitter).getFirst();
-        fitter.monitor().report("scoring", 0, 1);
-        Scores scores = scoring.scores(fits, true);
-        fitter.monitor().report("scoring", 1, 1);
-        double[] q = FalseDiscovery.q(scores.p());
-        TimeCourse cleaned = scores.artefacts().removedFrom(scoring.centred());
-        List<Regulator> regulators = Regulators.find(cleaned, scores, q, scoring.times(), settings, fitter);
+    private Ranking rank(Experiment experiment, RankSettings settings, BatchFitter fitter) {
+        List<SampleWeights> misplaced = AcrossSeries.misplaced(experiment);
+        List<Member> members = IntStream.range(0, misplaced.size())
+                .mapToObj(i -> new Member(i, experiment.series().get(i), misplaced.get(i)))
+                .toList();
+        SeriesRanking[] rankings = new SeriesRanking[members.size()];
+        for (List<Member> wave : waves(members)) {
+            List<SeriesRanking> ranked = rank(wave, settings, fitter);
+            for (int i = 0; i < wave.size(); i++) {
+                rankings[wave.get(i).index] = ranked.get(i);
+            }
+        }
+        Quality quality = Quality.of(
+                experiment, Stream.of(rankings).map(SeriesRanking::weights).toList());
+        return Ranking.of(settings, backend.description(), List.of(rankings), quality, workers);
+    }
 
-        List<String> ids = series.course().genes();
-        int[] places = series.usablePlaces();
-        GeneScales scales = GeneScales.of(series.course());
-        GeneMode.Matcher matcher = new GeneMode.Matcher(regulators, cleaned.sampling());
-        GeneScore[] genes = new GeneScore[ids.size()];
-        FittedCurves curves = new FittedCurves(series, scores.curves());
-        Departures departures = curves.departures();
-        double[] p =
-                departures == null ? scores.p() : MinChange.p(scores.p(), departures, settings.minChange(), workers);
-        double[] qOfChange = settings.minChange() == 0 ? q : FalseDiscovery.q(p);
-        Effect[] effects = new Effect[ids.size()];
-        GeneMode[] modes = new GeneMode[ids.size()];
-        Rhythm[] rhythms = new Rhythm[ids.size()];
-        String[] restsOn = new String[ids.size()];
-        workers.forEachIndex(ids.size(), row -> {
-            int i = places[row];
-            boolean isScored = i >= 0 && !Double.isNaN(scores.score()[i]);
-            genes[row] = isScored
-                    ? new GeneScore(
-                            ids.get(row),
-                            scores.score()[i],
-                            fits.regulation()[i],
-                            scales.variance(row),
-                            p[i],
-                            qOfChange[i],
-                            GeneStatus.OK)
-                    : GeneScore.setAside(ids.get(row), i < 0 ? series.statuses().get(row) : GeneStatus.FIT_FAILED);
-            effects[row] = isScored && departures != null
-                    ? Effect.of(departures, i, q[i] < FalseDiscovery.CALLED)
-                    : Effect.NONE;
-            boolean hasRhythm = isScored && !scores.rhythms().isEmpty();
-            rhythms[row] = hasRhythm ? scores.rhythms().get(i) : Rhythm.UNKNOWN;
-            effects[row] = hasRhythm ? effects[row].withAmplitude(rhythms[row].amplitude()) : effects[row];
-            modes[row] = isScored
-                    ? matcher.match(cleaned.row(i), effects[row], !(q[i] >= FalseDiscovery.CALLED))
-                    : GeneMode.NONE;
-            restsOn[row] = isScored ? scores.restsOn().apply(i) : "";
+    /** As many series at a time as there is room to work on, and those with the same samples next to each other. */
+    private static List<List<Member>> waves(List<Member> members) {
+        List<List<Member>> waves = new ArrayList<>();
+        long room = 0;
+        for (Member member : members.stream()
+                .sorted(Comparator.comparing(Ranker::sampleTimes, Arrays::compare))
+                .toList()) {
+            long bytes = Capacity.bytesAtWork(member.series.course());
+            if (bytes > room) {
+                waves.add(new ArrayList<>());
+                room = Heap.BATCH.bytes();
+            }
+            waves.getLast().add(member);
+            room -= bytes;
+        }
+        return waves;
+    }
+
+    private static double[] sampleTimes(Member member) {
+        return member.series.course().sampling().samples().stream()
+                .mapToDouble(Sample::time)
+                .toArray();
+    }
+
+    /** The series take each step side by side. */
+    private List<SeriesRanking> rank(List<Member> wave, RankSettings settings, BatchFitter fitter) {
+        List<ScoredSeries> scored = score(wave, settings, fitter);
+        List<List<Regulator>> regulators = inBatches(
+                wave,
+                workers.map(scored, ScoredSeries::search),
+                fitter,
+                (some, by) -> Regulators.find(some, settings, by));
+        return workers.mapIndices(
+                wave.size(), i -> scored.get(i).ranking(regulators.get(i), wave.get(i).misplaced, workers));
+    }
+
+    private List<ScoredSeries> score(List<Member> wave, RankSettings settings, BatchFitter fitter) {
+        List<Scoring> scorings = workers.map(wave, member -> {
+            Series series = member.series;
+            Series kept = settings.method() == Method.DEFAULT
+                    ? series.withCourse(member.misplaced.leftOutOf(series.course()))
+                    : series;
+            return Scoring.of(kept, settings, backend, workers);
         });
-        SampleWeights weights = misplaced.and(scores.weights());
-        return new SeriesRanking(
-                series,
-                List.of(genes),
-                List.of(effects),
-                List.of(modes),
-                List.of(rhythms),
-                List.of(restsOn),
-                weighs ? weights : weights.unused(),
-                curves,
-                regulators,
-                fits.spectra(),
-                fits.records(),
-                Stream.of(List.of(fits.describe()), scoring.times().remarks(), scores.remarks())
-                        .flatMap(List::stream)
-                        .toList());
+        List<PartitionedFits> fits = inBatches(wave, workers.map(scorings, Scoring::plan), fitter, PartitionedFits::of);
+        return workers.mapIndices(
+                "scoring",
+                fitter.monitor(),
+                wave.size(),
+                i -> new ScoredSeries(wave.get(i).series, settings, scorings.get(i), fits.get(i)));
+    }
+
+    /**
+     * Takes an order for each series of a wave. Those of series with the same samples make one batch. Several batches go
+     * side by side, and then tell only when they end.
+     */
+    private <T, R> List<R> inBatches(
+            List<Member> wave, List<T> orders, BatchFitter fitter, BiFunction<List<T>, BatchFitter, List<R>> fit) {
+        List<List<T>> batches = new ArrayList<>();
+        for (int i = 0; i < wave.size(); i++) {
+            if (i == 0 || !Arrays.equals(sampleTimes(wave.get(i)), sampleTimes(wave.get(i - 1)))) {
+                batches.add(new ArrayList<>());
+            }
+            batches.getLast().add(orders.get(i));
+        }
+        if (batches.size() == 1) {
+            return fit.apply(orders, fitter);
+        }
+        BatchFitter silent = new BatchFitter(backend, workers, Monitor.NONE);
+        return workers
+                .mapIndices("fitting", fitter.monitor(), batches.size(), b -> fit.apply(batches.get(b), silent))
+                .stream()
+                .flatMap(List::stream)
+                .toList();
     }
 
     /**
@@ -128,11 +148,14 @@ public final class Ranker {
      */
     public List<Answer> scoreAll(List<Request> requests) {
         requests.forEach(request -> request.settings.check(request.course.sampling()));
+        return workers.attend(monitor, heard -> scoreAll(requests, new BatchFitter(backend, workers, heard)));
+    }
+
+    private List<Answer> scoreAll(List<Request> requests, BatchFitter fitter) {
         List<Scoring> scorings = workers.map(
                 requests, request -> Scoring.of(Series.screen("", request.course), request.settings, backend, workers));
         List<PartitionedFits> fits = PartitionedFits.of(workers.map(scorings, Scoring::plan), fitter);
-        fitter.monitor().report("scoring", 0, 1);
-        return workers.mapIndices(requests.size(), i -> {
+        return workers.mapIndices("scoring", fitter.monitor(), requests.size(), i -> {
             Scores scores = scorings.get(i).scores(fits.get(i), false);
             return new Answer(
                     scores.score(),

@@ -28,7 +28,7 @@ public record Ranking(
         Clusters clusters,
         Quality quality) {
     static Ranking of(RankSettings settings, String backend, List<SeriesRanking> series, Quality quality, Tasks tasks) {
-        List<GeneScore> genes = series.size() == 1 ? series.getFirst().genes() : SeriesCombination.of(series);
+        List<GeneScore> genes = series.size() == 1 ? series.getFirst().genes() : SeriesCombination.of(series, tasks);
         Clusters clusters = Clusters.of(
                 series.stream().flatMap(one -> one.curves().panel()).toList(),
                 genes.size(),

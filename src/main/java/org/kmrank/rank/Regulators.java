@@ -4,6 +4,7 @@ import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.Comparator;
 import java.util.List;
+import java.util.function.Function;
 import java.util.function.IntPredicate;
 import java.util.stream.Collectors;
 import java.util.stream.IntStream;
@@ -56,14 +57,21 @@ final class Regulators {
 
     private Regulators() {}
 
+    /** What is to be fitted for one series, and what makes its regulators of those fits. */
+    record Search(BatchFitter.FitOrder order, Function<List<Fit>, List<Regulator>> reading) {}
+
+    /** Fits all searches in one batch. They share their sampling. */
+    static List<List<Regulator>> find(List<Search> searches, RankSettings settings, BatchFitter fitter) {
+        return fitter.fit(
+                "finding regulators",
+                searches.stream().map(Search::order).toList(),
+                settings.fit(),
+                (fits, order) -> searches.get(order).reading.apply(fits),
+                Collectors.toList());
+    }
+
     /** The partitions' own fits are diluted by unregulated genes, so the modes come from fits to the top of the list. */
-    static List<Regulator> find(
-            TimeCourse cleaned,
-            Scoring.Scores scores,
-            double[] q,
-            FitTimes clock,
-            RankSettings settings,
-            BatchFitter fitter) {
+    static Search search(TimeCourse cleaned, Scoring.Scores scores, double[] q, FitTimes clock, RankSettings settings) {
         IntPredicate isCalled = gene -> !(q[gene] >= FalseDiscovery.CALLED);
         long called = IntStream.range(0, q.length).filter(isCalled).count();
         int count = Math.min(cleaned.geneCount(), Math.clamp(called, FEWEST_TOP_GENES, MOST_TOP_GENES));
@@ -81,19 +89,15 @@ final class Regulators {
                 given != null ? given : Math.clamp(Math.min(top.timeCount() / 2, count / 2), 1, TOP_DIMENSION),
                 TOP_RESTARTS,
                 RandomUse.WHOLE_FIT.seed(settings.seed()));
-        List<Regulator> found = fitter.fit(
-                        "finding regulators",
-                        List.of(order),
-                        settings.fit(),
-                        (fits, _) -> merge(fits, kinds, clock),
-                        Collectors.toList())
-                .getFirst();
         List<Regulator> removed = ofArtefacts(scores.artefacts(), clock);
         // What is left of a removed artefact is no second one.
-        return Stream.concat(
-                        found.stream().filter(mode -> mode.kind() != Kind.ARTEFACT || removed.isEmpty()),
-                        removed.stream())
-                .toList();
+        return new Search(
+                order,
+                fits -> Stream.concat(
+                                merge(fits, kinds, clock).stream()
+                                        .filter(mode -> mode.kind() != Kind.ARTEFACT || removed.isEmpty()),
+                                removed.stream())
+                        .toList());
     }
 
     /** The modes of the most likely fit, largest first, each with the median figures of all fits that found it. */

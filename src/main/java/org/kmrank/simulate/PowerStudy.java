@@ -188,8 +188,16 @@ public record PowerStudy(List<Arm> arms, int sets, long seed) {
 
     /** All sets of all arms with the same samples go to the back end as one batch, as far as memory allows. */
     public List<Outcome> run(Backend backend, Workers workers, Monitor monitor) {
-        Methods methods = new Methods(
-                new Ranker(backend, workers, monitor), new Comparer(backend, workers, Monitor.NONE), monitor);
+        return workers.attend(
+                monitor,
+                heard -> run(new Methods(
+                        new Ranker(backend, workers, heard),
+                        new Comparer(backend, workers, Monitor.NONE),
+                        workers,
+                        heard)));
+    }
+
+    private List<Outcome> run(Methods methods) {
         IdentityHashMap<Arm, List<Trial>> trials = new IdentityHashMap<>();
         Map<List<Sample>, List<Arm>> bySamples = arms.stream()
                 .collect(Collectors.groupingBy(PowerStudy::samples, LinkedHashMap::new, Collectors.toList()));
@@ -227,19 +235,20 @@ public record PowerStudy(List<Arm> arms, int sets, long seed) {
         for (Arm arm : group) {
             drawn.computeIfAbsent(
                             arm.simulation,
-                            simulation -> Arrays.stream(setIndices)
-                                    .mapToObj(set -> DataSet.of(simulation.draw(Seeds.derive(seed, set))))
-                                    .toList())
+                            simulation -> methods.workers.mapIndices(
+                                    setIndices.length,
+                                    i -> DataSet.of(simulation.draw(Seeds.derive(seed, setIndices[i])))))
                     .forEach(set -> jobs.add(new Job(arm, set)));
         }
         List<Ranker.Answer> answers = methods.analyse(jobs);
+        List<Trial> judged =
+                methods.workers.mapIndices(jobs.size(), i -> jobs.get(i).set.judge(answers.get(i)));
         for (int i = 0; i < jobs.size(); i++) {
-            trials.computeIfAbsent(jobs.get(i).arm, _ -> new ArrayList<>())
-                    .add(jobs.get(i).set.judge(answers.get(i)));
+            trials.computeIfAbsent(jobs.get(i).arm, _ -> new ArrayList<>()).add(judged.get(i));
         }
     }
 
-    private record Methods(Ranker ranker, Comparer comparer, Monitor monitor) {
+    private record Methods(Ranker ranker, Comparer comparer, Workers workers, Monitor monitor) {
         /** The jobs of a batch have the same samples, and so the same conditions: one is ranked, and two are compared. */
         List<Ranker.Answer> analyse(List<Job> jobs) {
             if (jobs.getFirst().arm.simulation.treatment() == null) {
@@ -247,8 +256,7 @@ public record PowerStudy(List<Arm> arms, int sets, long seed) {
                         .map(job -> new Ranker.Request(job.set.course, job.arm.settings))
                         .toList());
             }
-            monitor.report("comparing", 0, 1);
-            return comparer.workers().map(jobs, job -> compare(job.set));
+            return workers.mapIndices("comparing", monitor, jobs.size(), i -> compare(jobs.get(i).set));
         }
 
         private Ranker.Answer compare(DataSet set) {

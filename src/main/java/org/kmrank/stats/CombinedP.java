@@ -18,7 +18,13 @@ public final class CombinedP {
 
     /** Simes's, which also holds for tests that are positively dependent. */
     public static double simes(double[] p) {
-        return Arrays.stream(FalseDiscovery.q(given(p))).min().orElse(Double.NaN);
+        double[] given = given(p);
+        Arrays.sort(given);
+        double least = given.length == 0 ? Double.NaN : 1;
+        for (int i = 0; i < given.length; i++) {
+            least = Math.min(least, given[i] * (given.length / (i + 1.0)));
+        }
+        return least;
     }
 
     private static double[] given(double[] p) {

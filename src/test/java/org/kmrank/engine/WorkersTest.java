@@ -3,12 +3,14 @@ package org.kmrank.engine;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
+import java.util.ArrayList;
 import java.util.List;
 import java.util.concurrent.CancellationException;
 import java.util.concurrent.CountDownLatch;
 import java.util.concurrent.atomic.AtomicInteger;
 import java.util.concurrent.locks.LockSupport;
 import java.util.stream.IntStream;
+import java.util.stream.LongStream;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.Timeout;
 import org.kmrank.data.InputException;
@@ -51,6 +53,45 @@ class WorkersTest {
                             return i;
                         })))
                 .isSameAs(failures.get(9));
+    }
+
+    @Test
+    void theCallerHearsEveryTaskEndInOrder() {
+        Thread caller = Thread.currentThread();
+        List<Long> heard = new ArrayList<>();
+
+        workers.attend(
+                (_, done, _) -> {
+                    assertThat(Thread.currentThread()).isSameAs(caller);
+                    heard.add(done);
+                },
+                relay -> workers.mapIndices("phase", relay, 50, i -> i));
+
+        assertThat(heard).isEqualTo(LongStream.rangeClosed(0, 50).boxed().toList());
+    }
+
+    @Test
+    void aMonitorThatThrowsLeavesNoTaskAtWork() {
+        RuntimeException enough = new IllegalStateException("enough");
+        AtomicInteger atWork = new AtomicInteger();
+        Monitor monitor = (_, done, _) -> {
+            if (done > 0) {
+                throw enough;
+            }
+        };
+
+        assertThatThrownBy(() -> workers.attend(
+                        monitor,
+                        relay -> workers.mapIndices("phase", relay, 100_000, _ -> {
+                            atWork.incrementAndGet();
+                            for (long end = System.nanoTime() + 20_000_000; System.nanoTime() < end; ) {
+                                Thread.onSpinWait();
+                            }
+                            return atWork.decrementAndGet();
+                        })))
+                .isSameAs(enough);
+
+        assertThat(atWork).hasValue(0);
     }
 
     @Test
