@@ -93,8 +93,6 @@ public final class Analyser {
                 settings.restarts(),
                 settings.fit(),
                 null,
-                0,
-                null,
                 settings.seed());
         return on(flops(series, whole), backend -> new WholeModel(backend, workers, monitor).fit(series, whole));
     }

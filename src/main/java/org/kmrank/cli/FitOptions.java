@@ -18,8 +18,9 @@ final class FitOptions {
     @Option(
             names = "--restarts",
             paramLabel = "K",
-            description = "Fits from different starting values (default: ${DEFAULT-VALUE}).")
-    private int restarts = RankSettings.builder().build().restarts();
+            description =
+                    "Fits from different starting values (default: 3; the default method stops at 1 if the fits agree).")
+    private @Nullable Integer restarts;
 
     @Option(
             names = "--tolerance",
@@ -42,11 +43,16 @@ final class FitOptions {
     private Innovation innovation = Innovation.WOODBURY;
 
     RankSettings.Builder addTo(RankSettings.Builder settings) {
-        return settings.dimension(dimension())
-                .restarts(restarts)
+        return (restarts == null ? settings : settings.restarts(restarts))
+                .dimension(dimension())
                 .tolerance(tolerance)
                 .maxIterations(maxIterations)
                 .innovation(innovation);
+    }
+
+    /** Has run.json record the number, where it does not depend on the data. */
+    void settle(RankSettings settings) {
+        restarts = settings.stopsIfFitsAgree() ? null : settings.restarts();
     }
 
     private @Nullable Integer dimension() {

@@ -20,8 +20,11 @@ final class PartitionOptions {
     private @Nullable Integer partitionings;
 
     RankSettings.Builder addTo(RankSettings.Builder settings) {
-        // Settled here, so that run.json records the number.
-        partitionings = partitionings != null ? partitionings : settings.build().partitionings();
-        return settings.partitionSize(size).partitionings(partitionings);
+        return (partitionings == null ? settings : settings.partitionings(partitionings)).partitionSize(size);
+    }
+
+    /** Has run.json record the number, where it does not depend on the data. */
+    void settle(RankSettings settings) {
+        partitionings = settings.stopsIfFitsAgree() ? null : settings.partitionings();
     }
 }

@@ -83,6 +83,8 @@ final class RankCommand implements Runnable {
                 .minChange(effects.minChange())
                 .clusters(effects.clusters())
                 .build();
+        fit.settle(settings);
+        partitions.settle(settings);
         Outputs<Ranked> files = files();
         Recorder recorder = new Recorder(kmrank, spec, output);
         Analyser analyser = recorder.analyser(backends);

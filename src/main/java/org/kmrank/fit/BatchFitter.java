@@ -32,8 +32,9 @@ public record BatchFitter(Backend backend, Workers workers, Monitor monitor) {
 
     public record HankelQuery(TimeCourse course, Partition genes, int lag) {}
 
-    /** The restarts of one partition. */
-    public record FitOrder(TimeCourse course, Partition genes, int dimension, int restarts, long seed) {
+    /** Successive restarts of one partition. */
+    public record FitOrder(
+            TimeCourse course, Partition genes, int dimension, int firstRestart, int restarts, long seed) {
         private long numbers() {
             return (genes.size() + course.timeCount() + 3L * dimension) * (dimension + 1) * restarts;
         }
@@ -109,7 +110,8 @@ public record BatchFitter(Backend backend, Workers workers, Monitor monitor) {
             FitOrder order = orders.get(o);
             Partition genes = stack.place(order.course, order.genes);
             for (int restart = 0; restart < order.restarts; restart++) {
-                jobs.add(FitJob.seeded(genes, order.dimension, Seeds.derive(order.seed, restart), grid));
+                jobs.add(FitJob.seeded(
+                        genes, order.dimension, Seeds.derive(order.seed, order.firstRestart + restart), grid));
             }
             firstJob[o + 1] = jobs.size();
         }

@@ -5,6 +5,7 @@ import org.ejml.data.DMatrixRMaj;
 import org.ejml.dense.row.CommonOps_DDRM;
 import org.kmrank.model.Eigenmode;
 import org.kmrank.model.Fit;
+import org.kmrank.stats.Orthonormal;
 
 /**
  * The T-by-T second moment of the signal G Y that fits find in a gene, summed over fits, in two parts: that of the modes
@@ -46,6 +47,19 @@ public final class FittedSignal {
         CommonOps_DDRM.add(alternating, other.alternating, sum.alternating);
         sum.fitCount = fitCount + other.fitCount;
         return sum;
+    }
+
+    /** The standard error of the mean of the signals of single fits, as a share of that mean, in the Frobenius norm. */
+    public static double relativeError(List<FittedSignal> signals) {
+        double squares = signals.stream().mapToDouble(FittedSignal::squares).sum();
+        int n = signals.size();
+        double ofMean =
+                signals.stream().reduce(FittedSignal::plus).orElseThrow().squares() / n / n;
+        return Math.sqrt(Math.max(0, squares / ofMean - n) / (n - 1) / n);
+    }
+
+    private double squares() {
+        return Orthonormal.dot(regulated.data, regulated.data) + Orthonormal.dot(alternating.data, alternating.data);
     }
 
     /** The mean over fits; zero if there is none. */

@@ -15,7 +15,10 @@ final class DimensionRule {
     /** The paper counts the values that reach this share of the largest. */
     private static final double PAPER_SHARE = 0.8;
 
-    /** The default counts those above the mean largest value of so many partitions shuffled in time, within limits. */
+    /**
+     * The default counts those above the mean largest value of so many partitions shuffled in time, within limits. It
+     * looks at no more partitions than that: they are drawn at random, so the others are like them.
+     */
     private static final int SHUFFLES = 5;
 
     private static final int FEWEST = 3;
@@ -27,11 +30,18 @@ final class DimensionRule {
     private final List<HankelQuery> queries = new ArrayList<>();
 
     /** Takes centred genes for the paper's rule, and standardised ones for the default. */
-    DimensionRule(TimeCourse course, List<Partition> partitions, RankSettings settings) {
-        this.partitions = partitions;
+    DimensionRule(TimeCourse course, List<Partition> all, RankSettings settings) {
         method = settings.method();
+        partitions = method == Method.PAPER ? all : all.subList(0, Math.min(all.size(), SHUFFLES));
         T = course.timeCount();
-        partitions.forEach(genes -> queries.add(new HankelQuery(course, genes, settings.lag())));
+        for (Partition genes : partitions) {
+            // The default's few are cut out, as the courses of a batch are copied into one table.
+            queries.add(
+                    method == Method.PAPER
+                            ? new HankelQuery(course, genes, settings.lag())
+                            : new HankelQuery(
+                                    course.select(genes.rows()), Partition.first(genes.size()), settings.lag()));
+        }
         SplittableRandom random = RandomUse.HANKEL_NOISE.random(settings.seed());
         for (int shuffle = 0; method == Method.DEFAULT && !partitions.isEmpty() && shuffle < SHUFFLES; shuffle++) {
             Partition genes = partitions.get(shuffle % partitions.size());

@@ -2,14 +2,17 @@ package org.kmrank.rank;
 
 import java.util.ArrayList;
 import java.util.Arrays;
+import java.util.Comparator;
 import java.util.IntSummaryStatistics;
 import java.util.List;
+import java.util.Objects;
 import java.util.function.Function;
 import java.util.stream.Collectors;
 import java.util.stream.IntStream;
 import org.jspecify.annotations.Nullable;
 import org.kmrank.data.Remark;
 import org.kmrank.data.TimeCourse;
+import org.kmrank.engine.FitSettings;
 import org.kmrank.engine.Partition;
 import org.kmrank.engine.RandomUse;
 import org.kmrank.fit.BatchFitter;
@@ -19,13 +22,14 @@ import org.kmrank.fit.FittedSignal;
 import org.kmrank.fit.Split;
 import org.kmrank.model.Fit;
 import org.kmrank.model.Stop;
+import org.kmrank.score.Design;
 import org.kmrank.text.Words;
 
 /**
  * The paper's scheme, which both methods follow: split, choose dimensions, fit with restarts, average the criterion.
  *
  * @param regulation each gene's mean criterion; NaN if none of its fits was usable
- * @param spectra one for each partition; none if the dimension was given
+ * @param spectra those that the dimensions were chosen from; none if the dimension was given
  * @param signals what the fits of each fold found, if the plan asks
  */
 record PartitionedFits(
@@ -41,7 +45,14 @@ record PartitionedFits(
             TimeCourse forHankel,
             List<int[]> folds,
             RankSettings settings,
-            @Nullable Function<List<Fit>, FittedSignal> signalOf) {}
+            @Nullable Function<List<Fit>, FittedSignal> signalOf) {
+        private List<Split> splits(int partitionings) {
+            return Split.draw(folds, settings.partitionSize(), partitionings, settings.seed());
+        }
+    }
+
+    /** One fit of each partition is enough if the standard error of their mean signal is below this share of it. */
+    private static final double AGREEMENT = 0.05;
 
     private record Task(Plan plan, Split split, FitOrder order) {}
 
@@ -56,34 +67,77 @@ record PartitionedFits(
     /** Fits all plans in one batch. They share their sampling and the settings of a fit. */
     static List<PartitionedFits> of(List<Plan> plans, BatchFitter fitter) {
         List<List<Split>> splits = plans.stream()
-                .map(plan -> Split.draw(
-                        plan.folds, plan.settings.partitionSize(), plan.settings.partitionings(), plan.settings.seed()))
+                .map(plan -> plan.splits(plan.settings.stopsIfFitsAgree() ? 1 : plan.settings.partitionings()))
                 .toList();
         List<List<HankelSpectrum>> spectra = spectra(plans, splits, fitter);
-        List<Task> tasks = new ArrayList<>();
+        List<List<Task>> firstTasks = new ArrayList<>();
+        for (int i = 0; i < plans.size(); i++) {
+            RankSettings settings = plans.get(i).settings;
+            int restarts = settings.stopsIfFitsAgree() ? 1 : settings.restarts();
+            firstTasks.add(tasks(plans.get(i), splits.get(i), spectra.get(i), 0, restarts));
+        }
+        FitSettings fit = plans.getFirst().settings.fit();
+        List<List<Digest>> first = run("fitting", firstTasks, fit, fitter);
+
+        List<List<Task>> laterTasks = new ArrayList<>();
         for (int i = 0; i < plans.size(); i++) {
             Plan plan = plans.get(i);
-            Integer given = plan.settings.dimension();
-            for (int p = 0; p < splits.get(i).size(); p++) {
-                Split split = splits.get(i).get(p);
-                int dimension = given != null ? given : spectra.get(i).get(p).dimension();
-                long seed = RandomUse.START.seed(plan.settings.seed(), split.partitioning(), split.index());
-                tasks.add(new Task(
-                        plan,
-                        split,
-                        new FitOrder(plan.standardised, split.genes(), dimension, plan.settings.restarts(), seed)));
-            }
+            RankSettings settings = plan.settings;
+            boolean goesOn = settings.stopsIfFitsAgree() && !agree(first.get(i));
+            List<Split> all = plan.splits(goesOn ? settings.partitionings() : 0);
+            laterTasks.add(tasks(plan, all, spectra.get(i), 1, settings.restarts()));
         }
-        List<Digest> digests = fitter.fit(
-                "fitting",
-                tasks.stream().map(Task::order).toList(),
-                plans.getFirst().settings.fit(),
-                (fits, order) -> digest(tasks.get(order), fits),
-                Collectors.toList());
-        List<List<Digest>> ofPlans = cutLike(splits, digests);
+        List<List<Digest>> later = run("fitting again", laterTasks, fit, fitter);
         return IntStream.range(0, plans.size())
-                .mapToObj(i -> merge(plans.get(i), ofPlans.get(i), spectra.get(i)))
+                .mapToObj(i -> merge(plans.get(i), Design.join(first.get(i), later.get(i)), spectra.get(i)))
                 .toList();
+    }
+
+    /** So many restarts of each split, but for those that the first division has had. */
+    private static List<Task> tasks(
+            Plan plan, List<Split> splits, List<HankelSpectrum> spectra, int had, int restarts) {
+        Integer given = plan.settings.dimension();
+        List<Task> tasks = new ArrayList<>();
+        for (int p = 0; p < splits.size(); p++) {
+            Split split = splits.get(p);
+            int most = plan.settings.lag() * split.genes().size();
+            int dimension = given != null
+                    ? given
+                    : Math.min(most, spectra.get(p % spectra.size()).dimension());
+            int from = split.partitioning() == 0 ? had : 0;
+            long seed = RandomUse.START.seed(plan.settings.seed(), split.partitioning(), split.index());
+            tasks.add(new Task(
+                    plan,
+                    split,
+                    new FitOrder(plan.standardised, split.genes(), dimension, from, restarts - from, seed)));
+        }
+        return tasks;
+    }
+
+    private static List<List<Digest>> run(
+            String phase, List<List<Task>> ofPlans, FitSettings settings, BatchFitter fitter) {
+        List<Task> tasks = ofPlans.stream().flatMap(List::stream).toList();
+        return cutLike(
+                ofPlans,
+                tasks.isEmpty()
+                        ? List.of()
+                        : fitter.fit(
+                                phase,
+                                tasks.stream().map(Task::order).toList(),
+                                settings,
+                                (fits, order) -> digest(tasks.get(order), fits),
+                                Collectors.toList()));
+    }
+
+    /**
+     * A faint signal leaves each fit near its random start, and shows only in the mean of many. A clear one is found by
+     * every fit, and more of them would add nothing.
+     */
+    private static boolean agree(List<Digest> digests) {
+        List<FittedSignal> signals =
+                digests.stream().map(Digest::signal).filter(Objects::nonNull).toList();
+        return digests.stream().allMatch(digest -> digest.usable > 0)
+                && FittedSignal.relativeError(signals) < AGREEMENT;
     }
 
     private static List<List<HankelSpectrum>> spectra(List<Plan> plans, List<List<Split>> splits, BatchFitter fitter) {
@@ -123,7 +177,7 @@ record PartitionedFits(
                 .mapToObj(restart -> new FitRecord(
                         split.partitioning(),
                         split.index(),
-                        restart,
+                        task.order.firstRestart() + restart,
                         size,
                         task.order.dimension(),
                         fits.get(restart).trace(),
@@ -161,7 +215,10 @@ record PartitionedFits(
         Arrays.setAll(regulation, gene -> regulation[gene] / counts[gene]);
         return new PartitionedFits(
                 regulation,
-                digests.stream().flatMap(digest -> digest.records.stream()).toList(),
+                digests.stream()
+                        .flatMap(digest -> digest.records.stream())
+                        .sorted(Comparator.comparingInt(FitRecord::partitioning).thenComparingInt(FitRecord::partition))
+                        .toList(),
                 spectra,
                 signals);
     }

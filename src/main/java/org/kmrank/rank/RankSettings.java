@@ -18,6 +18,8 @@ import org.kmrank.model.Method;
  * @param partitionSize the fewest genes that are fitted together; the default method makes at least five partitions
  * @param partitionings how many times the genes are split at random
  * @param restarts the fits of each partition, from different starting values
+ * @param stopsIfFitsAgree whether one fit of each partition of the first split is enough if these agree; only for the
+ *     default method
  * @param period the one rhythm to look for, or null for any regulation
  * @param minChange p is for a change larger than this, in the unit of the values
  * @param clusters their number, or null to choose it
@@ -29,6 +31,7 @@ public record RankSettings(
         int partitionSize,
         int partitionings,
         int restarts,
+        boolean stopsIfFitsAgree,
         FitSettings fit,
         @Nullable PeriodBand period,
         double minChange,
@@ -38,6 +41,7 @@ public record RankSettings(
 
     private static final int MAX_REPEATS = 100_000;
     private static final int MAX_HANKEL_SIDE = 2000;
+    private static final int RESTARTS = 3;
     private static final int PAPER_SPLITS = 5;
     /** The default method only averages the fits into a kernel, which more splits do not improve. */
     private static final int DEFAULT_SPLITS = 2;
@@ -57,6 +61,7 @@ public record RankSettings(
         if (!(fit.tolerance() >= 0 && fit.tolerance() < 1)) {
             throw new InputException("--tolerance must be at least 0 and below 1, not " + fit.tolerance() + ".");
         }
+        stopsIfFitsAgree &= method == Method.DEFAULT && restarts > 1;
         MinChange.check(minChange);
         Clusters.check(clusters);
         if (period != null && method == Method.PAPER) {
@@ -68,7 +73,7 @@ public record RankSettings(
         }
     }
 
-    /** Against no change, and with as many clusters as the data show. */
+    /** With all fits, against no change, and with as many clusters as the data show. */
     public RankSettings(
             Method method,
             @Nullable Integer dimension,
@@ -79,7 +84,7 @@ public record RankSettings(
             FitSettings fit,
             @Nullable PeriodBand period,
             long seed) {
-        this(method, dimension, lag, partitionSize, partitionings, restarts, fit, period, 0, null, seed);
+        this(method, dimension, lag, partitionSize, partitionings, restarts, false, fit, period, 0, null, seed);
     }
 
     private static void require(String option, int value, int most) {
@@ -132,7 +137,7 @@ public record RankSettings(
         private int lag = 1;
         private int partitionSize = 630;
         private @Nullable Integer partitionings;
-        private int restarts = 3;
+        private @Nullable Integer restarts;
         private double tolerance = FitSettings.DEFAULT.tolerance();
         private int maxIterations = FitSettings.DEFAULT.maxIterations();
         private Innovation innovation = Innovation.WOODBURY;
@@ -173,7 +178,10 @@ public record RankSettings(
             return this;
         }
 
-        /** The fits of each partition. */
+        /**
+         * The fits of each partition, otherwise 3. Unless this or {@link #partitionings} is called, the default method stops
+         * after one fit of each partition if these agree.
+         */
         public Builder restarts(int restarts) {
             this.restarts = restarts;
             return this;
@@ -225,7 +233,18 @@ public record RankSettings(
             int splits = partitionings != null ? partitionings : method == Method.PAPER ? PAPER_SPLITS : DEFAULT_SPLITS;
             FitSettings fit = new FitSettings(tolerance, maxIterations, innovation, false);
             return new RankSettings(
-                    method, dimension, lag, partitionSize, splits, restarts, fit, period, minChange, clusters, seed);
+                    method,
+                    dimension,
+                    lag,
+                    partitionSize,
+                    splits,
+                    restarts != null ? restarts : RESTARTS,
+                    restarts == null && partitionings == null,
+                    fit,
+                    period,
+                    minChange,
+                    clusters,
+                    seed);
         }
     }
 }

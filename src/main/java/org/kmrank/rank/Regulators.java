@@ -87,6 +87,7 @@ final class Regulators {
                 GeneScales.of(top).standardise(top),
                 Partition.first(count),
                 given != null ? given : Math.clamp(Math.min(top.timeCount() / 2, count / 2), 1, TOP_DIMENSION),
+                0,
                 TOP_RESTARTS,
                 RandomUse.WHOLE_FIT.seed(settings.seed()));
         List<Regulator> removed = ofArtefacts(scores.artefacts(), clock);

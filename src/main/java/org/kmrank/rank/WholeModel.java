@@ -88,7 +88,7 @@ public final class WholeModel {
         for (int first = 0; first < settings.restarts(); first += RESTARTS_OF_AN_ORDER) {
             int restarts = Math.min(RESTARTS_OF_AN_ORDER, settings.restarts() - first);
             long seed = RandomUse.WHOLE_FIT.seed(settings.seed(), first);
-            orders.add(new FitOrder(standardised, all, dimension, restarts, seed));
+            orders.add(new FitOrder(standardised, all, dimension, 0, restarts, seed));
         }
         Outcome outcome = fitter.fit(
                 "fitting",

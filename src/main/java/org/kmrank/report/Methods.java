@@ -186,11 +186,16 @@ final class Methods {
         String rule = settings.method() == Method.PAPER
                 ? "reach 0.8 of the largest"
                 : "exceed those of genes shuffled in time, within limits set by the number of times";
+        int splits = 1 + fits.stream().mapToInt(FitRecord::partitioning).max().orElseThrow();
+        int restarts = 1 + fits.stream().mapToInt(FitRecord::restart).max().orElseThrow();
         return "Hidden regulators were fitted by the KM-algorithm " + Citation.KM
                 + ", a linear state space model: genes were split at random "
-                + times(settings.partitionings()) + " into partitions of "
+                + times(splits) + " into partitions of "
                 + range(fits.stream().mapToInt(FitRecord::genes), "gene")
-                + ", and each was fitted " + times(settings.restarts()) + " from random starting values, "
+                + ", and each was fitted " + times(restarts) + " from random starting values"
+                + (settings.stopsIfFitsAgree() && restarts > 1
+                        ? " (one split and one fit for a series whose first fits agreed), "
+                        : ", ")
                 + (settings.fit().tolerance() == 0
                         ? "for "
                         : "until the log-likelihood gained less than "

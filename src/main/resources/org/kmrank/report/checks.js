@@ -66,7 +66,7 @@ function hankelFigure(series) {
   const dimensions = d3.extent(drawn, (spectrum) => spectrum.dimension);
   const last = Math.min(lines[0].length, Math.max(MOST_HANKEL_VALUES, dimensions[1] + 5));
   const threshold = d3.median(drawn, (spectrum) => +spectrum.threshold) ?? 0;
-  const caption = `${someOf(drawn.length, count, "partition")}, scaled by its largest value. Dots mark those that were kept as `
+  const caption = `${someOf(drawn.length, count, "examined partition")}, scaled by its largest value. Dots mark those that were kept as `
     + `regulators (${rangeText(dimensions)}); the dashed line is the median threshold.`;
   return checkFigure(series, "Hankel singular values", caption, (frame) => {
     const marks = frame({ x: d3.scaleLinear().domain([1, last]), xTicks: wholeTicks(last),

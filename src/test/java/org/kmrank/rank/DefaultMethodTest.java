@@ -30,6 +30,7 @@ import org.kmrank.rank.Regulator.Kind;
 import org.kmrank.score.MadeUp;
 import org.kmrank.simulate.Scenario;
 import org.kmrank.simulate.Simulation;
+import org.kmrank.stats.Ranks;
 
 class DefaultMethodTest {
     private static Sampling replicated(int times, int replicates) {
@@ -41,6 +42,40 @@ class DefaultMethodTest {
 
     private static RankSettings.Builder quick() {
         return RankSettings.builder().partitionings(2);
+    }
+
+    @Test
+    void fitsOnceWhereTheFitsAgreeUnlessToldHowOften() {
+        Sampling sampling = replicated(6, 3);
+        TimeCourse clear = new Simulation(Scenario.RESPONSES, 4000, 4000, sampling, 0)
+                .draw(1)
+                .course();
+
+        Ranking once = rank(clear, RankSettings.builder());
+        Ranking asked = rank(clear, RankSettings.builder().restarts(3));
+
+        assertThat(once.series().getFirst().fits()).hasSize(5);
+        assertThat(asked.series().getFirst().fits()).hasSize(30);
+        assertThat(Ranks.correlation(
+                        Ranks.of(column(once, GeneScore::score)), Ranks.of(column(asked, GeneScore::score))))
+                .isGreaterThan(0.999);
+    }
+
+    @Test
+    void makesEveryFitWhereTheSignalIsFaint() {
+        TimeCourse faint = new Simulation(Scenario.SPARSE, 500, 10, Sampling.even(20), 0)
+                .draw(1)
+                .course();
+
+        Ranking chosen = rank(faint, RankSettings.builder());
+        Ranking asked = rank(faint, RankSettings.builder().restarts(3));
+
+        assertThat(chosen.series().getFirst().fits())
+                .hasSize(30)
+                .usingRecursiveComparison()
+                .isEqualTo(asked.series().getFirst().fits());
+        assertThat(column(chosen, GeneScore::regulation))
+                .containsExactly(column(asked, GeneScore::regulation), within(1e-12));
     }
 
     @ParameterizedTest
