@@ -1,54 +1,197 @@
-// The pair scan. A thread takes one pair: blocks run along the targets, and each row of the grid has one source.
-// The recursion has no division and takes missing cells as they come, so a warp never splits.
+// The screen of the pair scan, in single precision. It lists the pairs that may reach the floor, and the host scores them.
+// Margins.java gives the margins and counts the roundings. A comparison with NaN is false, and so drops no pair.
+//
+// A warp takes one source, and a thread several targets and TILE drifts in registers. The warps of a block take the same
+// targets, which so stay in the first cache. No thread leaves the others until it reports a survivor.
 
-constexpr int TILE = 4;  // drifts that one pass over the samples keeps in registers
+constexpr int WARP = 32;
+constexpr int WIDE = 4;  // floats in one load
 
-struct Targets {
-    const double *values;  // [sample][target]
+struct alignas(16) Wide {
+    float of[WIDE];
+};
+
+// One sample of a source under a tile of drifts, in three loads. Gains.java explains keep and weight.
+struct alignas(16) Step {
+    float q[TILE], xx;
+    float x, keep[TILE];
+    float weight[TILE], isMissing;
+};
+
+struct Scan {
     const double *gaps;
     const double *drifts;
-    int count, sampleCount, driftCount;
+    int sampleCount, driftCount, tileCount;
 };
 
-struct Hits {
+struct Sources {
+    const double *values;  // [source][sample], of unit length, NaN where missing
+    const double *terms;   // [source][squares before scaling, margin, share at the floor]
+    Step *steps;           // [source][tile][sample]
+    float *penalties;      // [source][tile][TILE]
+    int count;
+};
+
+struct Group {
+    const Wide *values;  // [panel][sample][PANEL / WIDE]
+    const Wide *seen;
+    int count;
+};
+
+struct Survivors {
     int *count;
-    int *pairs;
-    double *statistics;
+    int *pairs;  // source * targets of the group + target
 };
 
-// One sample of a pair, all zero unless both genes have it.
-struct Cell {
-    bool isShared;
-    double xx, xy, yy;
+// A thread takes one source and drift. The last tile is filled up with the last drift.
+extern "C" __global__ void __launch_bounds__(THREADS) prepareSources(Scan scan, Sources sources) {
+    int slots = scan.tileCount * TILE;
+    int index = min(int(blockIdx.x * THREADS + threadIdx.x), sources.count * slots - 1);
+    bool isOwn = index == blockIdx.x * THREADS + threadIdx.x;
+    int source = index / slots, k = index % TILE;
+    double drift = scan.drifts[min(index % slots, scan.driftCount - 1)] * sources.terms[3 * source];
+    Step *steps = sources.steps + (size_t)(index / TILE) * scan.sampleCount;
 
-    __device__ __forceinline__ Cell(double x, double y) : isShared(!isnan(x * y)) {
-        xx = isShared ? x * x : 0;
-        xy = isShared ? x * y : 0;
-        yy = isShared ? y * y : 0;
+    double lambda = 0, keep = 0, determinant = 1, logDeterminant = 0;
+    int cells = 0;
+    for (int s = 0; s < scan.sampleCount; s++) {
+        double value = sources.values[(size_t)source * scan.sampleCount + s];
+        double x = isnan(value) ? 0 : value, q = drift * scan.gaps[s];
+        bool isLast = s == scan.sampleCount - 1;
+        lambda += x * x;
+        double spread = isLast ? lambda : 1 + q * lambda, kept = 1 / spread;
+        if (isOwn) {
+            steps[s].q[k] = q;
+            steps[s].keep[k] = keep;
+            steps[s].weight[k] = isLast ? kept : q * kept;
+        }
+        if (isOwn && k == 0) {
+            steps[s].x = x;
+            steps[s].xx = x * x;
+            steps[s].isMissing = isnan(value);
+        }
+        cells += !isnan(value);
+        keep = kept;
+        lambda *= kept;
+        determinant *= spread;
+        // Within the margins' range, eight factors stay within that of a double.
+        if (s % 8 == 7 || isLast) {
+            logDeterminant += log(determinant);
+            determinant = 1;
+        }
+    }
+    if (isOwn) sources.penalties[index] = exp(logDeterminant / (cells - 1));
+}
+
+// The pairs of a thread: its warp's source with COUNT targets of a panel, which lie in runs of WIDE.
+template <int COUNT>
+struct Pairs {
+    static constexpr int SPAN = COUNT * WARP;
+
+    int source, first;
+    size_t offset;
+    bool hasSource;
+
+    __device__ __forceinline__ Pairs(const Scan &scan, const Sources &sources) {
+        int wanted = (blockIdx.x * THREADS + threadIdx.x) / WARP;
+        hasSource = wanted < sources.count;
+        source = min(wanted, sources.count - 1);
+        first = blockIdx.y * SPAN + threadIdx.x % WARP * WIDE;
+        offset = ((size_t)(first / PANEL) * scan.sampleCount * PANEL + first % PANEL) / WIDE;
+    }
+
+    __device__ __forceinline__ void load(const Wide *__restrict__ panels, int s, float (&cells)[COUNT]) const {
+#pragma unroll
+        for (int run = 0; run < COUNT / WIDE; run++) {
+            Wide wide = (panels + offset)[s * (PANEL / WIDE) + run * WARP];
+#pragma unroll
+            for (int i = 0; i < WIDE; i++) cells[run * WIDE + i] = wide.of[i];
+        }
+    }
+
+    __device__ __forceinline__ void report(const bool (&isDropped)[COUNT], const Group &group, Survivors survivors) const {
+#pragma unroll
+        for (int i = 0; i < COUNT; i++) {
+            int target = first + i / WIDE * WARP * WIDE + i % WIDE;
+            if (hasSource & (target < group.count) & !isDropped[i]) {
+                survivors.pairs[atomicAdd(survivors.count, 1)] = source * group.count + target;
+            }
+        }
     }
 };
 
-// The information filter over one denominator D. The information is N / D, the weighted sum E / D, and the explained
-// sum of squares A / D before beta is fitted and B / N after. At the end, N is the likelihood's determinant.
+// For targets that have every cell that the source has, so that its gains serve them all.
+extern "C" __global__ void __launch_bounds__(THREADS)
+    screenAlike(Scan scan, Sources sources, Group group, Survivors survivors) {
+    constexpr int COUNT = PANEL / WARP;
+    Pairs<COUNT> pairs(scan, sources);
+    const Step *steps = sources.steps + (size_t)pairs.source * scan.tileCount * scan.sampleCount;
+    const float *penalties = sources.penalties + pairs.source * scan.tileCount * TILE;
+    float margin = sources.terms[3 * pairs.source + 1], share = sources.terms[3 * pairs.source + 2];
+
+    float y[COUNT], xy[COUNT] = {}, unshared[COUNT] = {};
+    for (int s = 0; s < scan.sampleCount; s++) {
+        pairs.load(group.values, s, y);
+        float x = steps[s].x, isMissing = steps[s].isMissing;
+#pragma unroll
+        for (int i = 0; i < COUNT; i++) {
+            xy[i] = fmaf(x, y[i], xy[i]);
+            unshared[i] = fmaf(isMissing * y[i], y[i], unshared[i]);
+        }
+    }
+    float bar[COUNT];
+    bool isDropped[COUNT];
+#pragma unroll
+    for (int i = 0; i < COUNT; i++) {
+        bar[i] = share * (fmaf(-xy[i], xy[i], 1 - unshared[i]) + margin);
+        isDropped[i] = true;
+    }
+
+    for (int tile = 0; tile < scan.tileCount; tile++, steps += scan.sampleCount, penalties += TILE) {
+        float eta[COUNT][TILE] = {}, explained[COUNT][TILE] = {};
+#pragma unroll 2
+        for (int s = 0; s < scan.sampleCount; s++) {
+            pairs.load(group.values, s, y);
+            Step step = steps[s];
+#pragma unroll
+            for (int i = 0; i < COUNT; i++) {
+#pragma unroll
+                for (int k = 0; k < TILE; k++) {
+                    eta[i][k] = fmaf(step.keep[k], eta[i][k], step.x * y[i]);
+                    explained[i][k] = fmaf(step.weight[k] * eta[i][k], eta[i][k], explained[i][k]);
+                }
+            }
+        }
+#pragma unroll
+        for (int i = 0; i < COUNT; i++) {
+#pragma unroll
+            for (int k = 0; k < TILE; k++) {
+                isDropped[i] &= penalties[k] * (1 - unshared[i] - explained[i][k] - margin) > bar[i];
+            }
+        }
+    }
+    pairs.report(isDropped, group, survivors);
+}
+
+// The information filter without divisions, as MixedScreen.java derives it.
 struct Filter {
-    double D = 1, N = 0, E = 0, A = 0, B = 0, logScale = 0;
+    float D = 1, N = 0, E = 0, A = 0, B = 0;
+    int exponent = 0;  // of the power of two that the five have been divided by
 
-    __device__ __forceinline__ void observe(const Cell &cell) {
-        double before = E;
-        E += cell.xy * D;
-        B = cell.xx * A + (cell.xy * (before + E) + B);
-        N += cell.xx * D;
-    }
-
-    __device__ __forceinline__ void step(double variance) {
-        D += variance * N;
-        A += variance * B;
+    __device__ __forceinline__ void advance(float xx, float xy, float q) {
+        float before = E;
+        E = fmaf(xy, D, E);
+        B = fmaf(xx, A, fmaf(xy, before + E, B));
+        N = fmaf(xx, D, N);
+        D = fmaf(q, N, D);
+        A = fmaf(q, B, A);
     }
 
     __device__ __forceinline__ void scaleBack() {
-        double factor = 1 / D;
-        logScale += log(D);
-        D = 1;
+        int power = (__float_as_int(D) >> 23 & 255) - 127;
+        float factor = __int_as_float((127 - power) * (1 << 23));
+        exponent += power;
+        D *= factor;
         N *= factor;
         E *= factor;
         A *= factor;
@@ -57,60 +200,68 @@ struct Filter {
 };
 
 // -2 log L, up to a constant.
-__device__ __forceinline__ double deviance(int n, double residual, double determinant) {
-    return (n - 1) * log(residual) + log(determinant);
+__device__ __forceinline__ float deviance(float cells, float residual, float determinant) {
+    return fmaf(cells - 1, __logf(residual), __logf(determinant));
 }
 
+// For targets that each lack cells of their own.
 extern "C" __global__ void __launch_bounds__(THREADS)
-    scanPairs(Targets targets, const double *sources, int samplesInRange, double floor, Hits hits) {
-    int target = blockIdx.x * THREADS + threadIdx.x;
-    if (target >= targets.count) return;
-    const double *x = sources + (size_t)blockIdx.y * targets.sampleCount;
-    const double *y = targets.values + target;
+    screenMixed(Scan scan, Sources sources, Group group, int samplesInRange, double floor, Survivors survivors) {
+    Pairs<WIDE> pairs(scan, sources);
+    const Step *steps = sources.steps + (size_t)pairs.source * scan.tileCount * scan.sampleCount;
+    float margin = sources.terms[3 * pairs.source + 1];
 
-    int n = 0;
-    double xx = 0, xy = 0, yy = 0;
-    for (int s = 0; s < targets.sampleCount; s++) {
-        Cell cell(x[s], y[(size_t)s * targets.count]);
-        n += cell.isShared;
-        xx += cell.xx;
-        xy += cell.xy;
-        yy += cell.yy;
+    float y[WIDE], seen[WIDE], cells[WIDE] = {}, xx[WIDE] = {}, xy[WIDE] = {}, yy[WIDE] = {};
+    for (int s = 0; s < scan.sampleCount; s++) {
+        pairs.load(group.values, s, y);
+        pairs.load(group.seen, s, seen);
+        Step step = steps[s];
+#pragma unroll
+        for (int i = 0; i < WIDE; i++) {
+            cells[i] = fmaf(1 - step.isMissing, seen[i], cells[i]);
+            xx[i] = fmaf(step.xx, seen[i], xx[i]);
+            xy[i] = fmaf(step.x, y[i], xy[i]);
+            yy[i] = fmaf((1 - step.isMissing) * y[i], y[i], yy[i]);
+        }
     }
-    if (n < MIN_SHARED || !(yy * xx - xy * xy > EXACT_FIT * yy * xx)) return;
+    float bar[WIDE];
+    bool isDropped[WIDE];
+#pragma unroll
+    for (int i = 0; i < WIDE; i++) {
+        bar[i] = deviance(cells[i], yy[i] - __fdividef(xy[i] * xy[i], xx[i]) + margin, xx[i]) - float(floor);
+        isDropped[i] = xx[i] > float(LEAST_SQUARES);
+    }
 
-    double least = __longlong_as_double(0x7ff0000000000000LL);
-    for (int first = 0; first < targets.driftCount; first += TILE) {
-        Filter filters[TILE];
-        double drifts[TILE];
+    for (int tile = 0; tile < scan.tileCount; tile++, steps += scan.sampleCount) {
+        Filter filters[WIDE][TILE];
+        for (int from = 0; from < scan.sampleCount; from += samplesInRange) {
+#pragma unroll 1
+            for (int s = from; s < min(from + samplesInRange, scan.sampleCount); s++) {
+                pairs.load(group.values, s, y);
+                pairs.load(group.seen, s, seen);
+                Step step = steps[s];
 #pragma unroll
-        for (int k = 0; k < TILE; k++) drifts[k] = targets.drifts[min(first + k, targets.driftCount - 1)];
-
-        for (int from = 0; from < targets.sampleCount; from += samplesInRange) {
-            if (from > 0) {
+                for (int i = 0; i < WIDE; i++) {
 #pragma unroll
-                for (int k = 0; k < TILE; k++) filters[k].scaleBack();
-            }
-            for (int s = from; s < min(from + samplesInRange, targets.sampleCount); s++) {
-                Cell cell(x[s], y[(size_t)s * targets.count]);
-                double gap = targets.gaps[s];
-#pragma unroll
-                for (int k = 0; k < TILE; k++) {
-                    filters[k].observe(cell);
-                    filters[k].step(drifts[k] * gap);
+                    for (int k = 0; k < TILE; k++) filters[i][k].advance(step.xx * seen[i], step.x * y[i], step.q[k]);
                 }
             }
+#pragma unroll
+            for (int i = 0; i < WIDE; i++) {
+#pragma unroll
+                for (int k = 0; k < TILE; k++) filters[i][k].scaleBack();
+            }
         }
 #pragma unroll
-        for (int k = 0; k < TILE; k++) {
-            least = fmin(least, deviance(n, yy - filters[k].B / filters[k].N, filters[k].N) + filters[k].logScale);
+        for (int i = 0; i < WIDE; i++) {
+#pragma unroll
+            for (int k = 0; k < TILE; k++) {
+                const Filter &filter = filters[i][k];
+                // The logarithm of a residual that is not positive is NaN or minus infinity.
+                float residual = yy[i] - __fdividef(filter.B, filter.N) - margin;
+                isDropped[i] &= deviance(cells[i], residual, filter.N) + 0.69314718f * filter.exponent > bar[i];
+            }
         }
     }
-
-    double statistic = deviance(n, yy - xy * xy / xx, xx) - least;
-    if (statistic >= floor) {
-        int slot = atomicAdd(hits.count, 1);
-        hits.pairs[slot] = blockIdx.y * targets.count + target;
-        hits.statistics[slot] = statistic;
-    }
+    pairs.report(isDropped, group, survivors);
 }

@@ -43,6 +43,11 @@ inline double __dmul_rn(double x, double y) {
     asm("" : "+x"(product));
     return product;
 }
+inline float fmaf(float x, float y, float z) { return __builtin_fmaf(x, y, z); }
+inline float __fdividef(float x, float y) { return x / y; }
+inline float __logf(float x) { return __builtin_logf(x); }
+inline int __float_as_int(float x) { return __builtin_bit_cast(int, x); }
+inline float __int_as_float(int bits) { return __builtin_bit_cast(float, bits); }
 inline bool isnan(double x) { return __builtin_isnan(x); }
 inline bool isfinite(double x) { return __builtin_isfinite(x); }
 inline int min(int a, int b) { return a < b ? a : b; }

@@ -18,7 +18,7 @@ class ArchitectureTest {
 
     private static final List<String> LAYERS = List.of("""
             text stats data prepare model engine
-            engine.cpu.simd engine.cpu.em engine.cpu.score engine.cpu.pairs engine.cpu
+            engine.cpu.simd engine.cpu.em engine.cpu.score engine.pairs engine.cpu.pairs engine.cpu
             engine.cuda.runtime engine.cuda.em engine.cuda.pairs engine.cuda
             io.table io.design
             fit score quality curves rhythm regulators cluster rank compare connect simulate bench

@@ -17,25 +17,11 @@ public record PairScan(double[] gaps, double[] targets, double[] drifts) {
     /** Nor has one whose constant link leaves no more than this share of the target's sum of squares. */
     public static final double EXACT_FIT = 1e-8;
 
-    private static final double LOG_OF_SAFE_RANGE = 500;
-
     public int sampleCount() {
         return gaps.length;
     }
 
     public int targetCount() {
         return targets.length / gaps.length;
-    }
-
-    /**
-     * The recursion without divisions multiplies its state by up to {@code 2 + drift * gap * sum of x^2} in each
-     * sample. It may take this many samples before it must scale the state back.
-     */
-    public int samplesInRange(double drift, double sourceSquares) {
-        double longest = 0;
-        for (double gap : gaps) {
-            longest = Math.max(longest, gap);
-        }
-        return Math.max(1, (int) (LOG_OF_SAFE_RANGE / Math.log(2 + drift * longest * sourceSquares)));
     }
 }

@@ -427,6 +427,25 @@ public abstract class BackendContract extends ScoreContract {
         assertThat(problem.scan(backend(), sorted[sorted.length - 1] + 1e-7)).isEmpty();
     }
 
+    /** Each floor is some pair's very statistic. Without a floor nothing is screened out. */
+    @ParameterizedTest
+    @EnumSource
+    public void theScreenLosesNoPairThatReachesTheFloor(HardPairs kind) {
+        PairProblem problem = kind.draw(kind == HardPairs.PLAIN ? 400 : 40, new Random(52));
+        List<Hit> all = problem.scan(REFERENCE, Double.NEGATIVE_INFINITY);
+
+        assertThat(all).hasSizeGreaterThan(100);
+        try (PairScanner scanner = backend().load(problem.scan())) {
+            for (int i = 0; i < all.size(); i += all.size() / 24) {
+                double floor = all.get(i).statistic();
+                assertThat(scanner.scan(problem.sources(), floor))
+                        .isEqualTo(all.stream()
+                                .filter(hit -> hit.statistic() >= floor)
+                                .toList());
+            }
+        }
+    }
+
     @Test
     public void pairsThatFitExactlyOrShareTooLittleHaveNoStatistic() {
         double na = Double.NaN;

@@ -1,8 +1,7 @@
 package org.kmrank.engine.cpu;
 
 import java.util.Optional;
-import org.kmrank.engine.cpu.pairs.PairKernels;
-import org.kmrank.engine.cpu.pairs.ScalarPairKernels;
+import org.kmrank.engine.cpu.pairs.CpuPairScanner;
 
 /** Independent chains of fused multiply-adds in registers: the most arithmetic that a core can do. */
 public interface FmaChains {
@@ -10,7 +9,7 @@ public interface FmaChains {
 
     /** Empty where the kernels run as scalar code, or the processor has no such instruction. */
     static Optional<FmaChains> ofThisMachine() {
-        return PairKernels.ACTIVE instanceof ScalarPairKernels ? Optional.empty() : Optional.of(VectorChains.create());
+        return CpuPairScanner.HAS_VECTORS ? Optional.of(VectorChains.create()) : Optional.empty();
     }
 
     /** Every lane of every vector is one. */

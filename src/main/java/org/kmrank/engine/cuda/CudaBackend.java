@@ -61,7 +61,7 @@ public final class CudaBackend implements Backend {
 
     @Override
     public PairScanner load(PairScan scan) {
-        return gpu.run(() -> new CudaPairScanner(gpu, scan));
+        return new CudaPairScanner(gpu, scan);
     }
 
     @Override

@@ -9,6 +9,7 @@ import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;
 import org.kmrank.engine.Backend;
 import org.kmrank.engine.BackendContract;
+import org.kmrank.engine.HardPairs;
 import org.kmrank.engine.cuda.StandIns.Dial;
 import org.kmrank.engine.cuda.runtime.CudaCallException;
 import org.kmrank.engine.cuda.runtime.KernelCompiler;
@@ -38,6 +39,7 @@ class BrokenKernelTest {
     @Test
     void theKernelsAsTheyArePass() {
         runCase(KernelCompiler::packedSource);
+        runPairs(KernelCompiler::packedSource);
     }
 
     @ParameterizedTest
@@ -55,6 +57,36 @@ class BrokenKernelTest {
         UnaryOperator<String> sources = changed(file, right, wrong);
 
         assertThatThrownBy(() -> runCase(sources)).isInstanceOf(AssertionError.class);
+    }
+
+    private static void runPairs(UnaryOperator<String> sources) {
+        try (Backend backend = StandIns.open(sources)) {
+            BackendContract contract = new BackendContract() {
+                @Override
+                protected Backend backend() {
+                    return backend;
+                }
+            };
+            contract.theScreenLosesNoPairThatReachesTheFloor(HardPairs.PLAIN);
+            contract.theScreenLosesNoPairThatReachesTheFloor(HardPairs.NEAR_EXACT_FITS);
+        }
+    }
+
+    /** A fault of each kernel, and each screen without its margin. */
+    @ParameterizedTest
+    @CsvSource(
+            delimiter = '|',
+            value = {
+                "keep = kept;                            | keep = 0.999 * kept;",
+                "pairs.source + 1], share                | pairs.source + 1] * 0, share",
+                "pairs.source + 1];                      | pairs.source + 1] * 0;",
+                "exponent += power;                      | exponent += power + 1;",
+                "i / WIDE * WARP * WIDE + i % WIDE       | i"
+            })
+    void aScreenThatLosesPairsFails(String right, String wrong) {
+        UnaryOperator<String> sources = changed("pairs.cu", right, wrong);
+
+        assertThatThrownBy(() -> runPairs(sources)).isInstanceOf(AssertionError.class);
     }
 
     /** A sum over the block without its barrier. It is right as long as thread 0, which stores it, runs last. */

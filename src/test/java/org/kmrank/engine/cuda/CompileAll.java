@@ -10,7 +10,7 @@ import org.kmrank.engine.Workers;
 import org.kmrank.engine.cuda.em.DevicePartitions;
 import org.kmrank.engine.cuda.em.FitProgram;
 import org.kmrank.engine.cuda.em.Hankel;
-import org.kmrank.engine.cuda.pairs.CudaPairScanner;
+import org.kmrank.engine.cuda.pairs.CardScreen;
 import org.kmrank.engine.cuda.runtime.Bindings;
 import org.kmrank.engine.cuda.runtime.KernelCache;
 import org.kmrank.engine.cuda.runtime.KernelCompiler;
@@ -26,8 +26,7 @@ final class CompileAll {
 
     /** Every program of the product. */
     static List<Program> programs(int... dimensions) {
-        List<Program> programs =
-                new ArrayList<>(List.of(DevicePartitions.PROGRAM, Hankel.PROGRAM, CudaPairScanner.PROGRAM));
+        List<Program> programs = new ArrayList<>(List.of(DevicePartitions.PROGRAM, Hankel.PROGRAM, CardScreen.PROGRAM));
         for (int m : dimensions) {
             Arrays.stream(FitProgram.values()).map(program -> program.of(m)).forEach(programs::add);
         }

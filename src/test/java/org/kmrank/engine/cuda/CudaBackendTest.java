@@ -289,11 +289,11 @@ class CudaBackendTest {
         List<PairScanner.Hit> inOneLaunch = pairs.scan(backend, 0);
 
         Dial.MEMORY_BYTES.during(
-                12_000,
+                45_000,
                 () -> assertThat(countOf(
                                 Dial.LAUNCHES,
                                 () -> assertThat(pairs.scan(backend, 0)).isEqualTo(inOneLaunch)))
-                        .isGreaterThan(2));
+                        .isGreaterThan(20));
         Dial.MEMORY_BYTES.during(
                 2_000,
                 () -> assertThatThrownBy(() -> pairs.scan(backend, 0))

@@ -1,50 +1,52 @@
 package org.kmrank.engine.cpu.pairs;
 
-import static jdk.incubator.vector.DoubleVector.broadcast;
-import static jdk.incubator.vector.DoubleVector.fromArray;
-import static org.kmrank.engine.cpu.pairs.ScalarPairKernels.BITS_OF_ONE;
-import static org.kmrank.engine.cpu.pairs.ScalarPairKernels.FRACTION;
-import static org.kmrank.engine.cpu.pairs.ScalarPairKernels.FRACTION_BITS;
-import static org.kmrank.engine.cpu.pairs.ScalarPairKernels.LOG_2;
-import static org.kmrank.engine.cpu.pairs.ScalarPairKernels.LOG_OF_MIDDLE;
+import static jdk.incubator.vector.FloatVector.broadcast;
+import static jdk.incubator.vector.FloatVector.fromArray;
+import static jdk.incubator.vector.VectorOperators.GT;
+import static jdk.incubator.vector.VectorOperators.LSHR;
+import static org.kmrank.engine.cpu.pairs.CpuPairScanner.PANEL;
 import static org.kmrank.engine.cpu.simd.Vectors.bounded;
 
-import jdk.incubator.vector.DoubleVector;
-import jdk.incubator.vector.LongVector;
-import jdk.incubator.vector.VectorOperators;
+import jdk.incubator.vector.FloatVector;
+import jdk.incubator.vector.IntVector;
 import jdk.incubator.vector.VectorSpecies;
-import org.kmrank.engine.cpu.simd.Vectors;
+import org.kmrank.engine.cpu.pairs.Screen.Scratch;
+import org.kmrank.engine.pairs.Margins;
 
 /**
- * The pair kernels on the Vector API. Tiles are written out, and are as wide as AVX2's 16 registers allow. No helper
- * takes a vector: C2 stops inlining in methods this large, and a vector that crosses a call is allocated. Nor is
- * a loop's own variable ever the receiver of an operation, since C2 knows its class only if a profile happens to be ready.
+ * The loops of the screens, each for one source and one panel of targets. {@link Margins} counts their roundings. A
+ * comparison with NaN is false, so a pair is dropped only by one that holds.
+ *
+ * <p>Tiles are written out. No helper takes a vector: C2 stops inlining in methods this large, and a vector that crosses
+ * a call is allocated. Nor is a loop's own variable ever the receiver of an operation, since C2 knows its class only if a
+ * profile happens to be ready.
  */
-final class VectorPairKernels implements PairKernels {
-    private static final VectorSpecies<Double> SPECIES = DoubleVector.SPECIES_PREFERRED;
+final class VectorPairKernels {
+    private static final VectorSpecies<Float> SPECIES = FloatVector.SPECIES_PREFERRED;
     private static final int WIDTH = SPECIES.length();
 
-    private static final long BITS_OF_TWO_TO_THE_52 = Double.doubleToLongBits(0x1p52);
+    private static final int FRACTION_BITS = 23;
+    private static final int FRACTION = (1 << FRACTION_BITS) - 1;
+    private static final int BITS_OF_ONE = Float.floatToIntBits(1);
+    private static final int BITS_OF_TWO_TO_THE_23 = Float.floatToIntBits(0x1p23f);
+    private static final float LOG_2 = (float) Math.log(2);
+    private static final float LOG_OF_MIDDLE = (float) Math.log(1.5);
 
     private VectorPairKernels() {}
 
-    /** Returns the interface, so that verifying the caller does not load this class where the module is absent. */
-    static PairKernels create() {
-        return Vectors.HAS_FMA ? new VectorPairKernels() : new ScalarPairKernels();
-    }
-
-    @Override
-    public void weigh(double[] weights, double[] panel, double[] out, double[] sums) {
-        DoubleVector sum0 = DoubleVector.zero(SPECIES);
-        DoubleVector sum1 = DoubleVector.zero(SPECIES);
-        DoubleVector sum2 = DoubleVector.zero(SPECIES);
-        DoubleVector sum3 = DoubleVector.zero(SPECIES);
+    /** Row s of out = weights[s] times row s of the panel, and sums = the sum of those rows. */
+    static void weigh(float[] weights, float[] panels, int panel, float[] out, float[] sums) {
+        FloatVector sum0 = FloatVector.zero(SPECIES);
+        FloatVector sum1 = FloatVector.zero(SPECIES);
+        FloatVector sum2 = FloatVector.zero(SPECIES);
+        FloatVector sum3 = FloatVector.zero(SPECIES);
         for (int s = 0, at = 0; at < weights.length * PANEL; s++, at = bounded(at + PANEL)) {
-            DoubleVector weight = broadcast(SPECIES, weights[s]);
-            DoubleVector product0 = fromArray(SPECIES, panel, at).mul(weight);
-            DoubleVector product1 = fromArray(SPECIES, panel, at + WIDTH).mul(weight);
-            DoubleVector product2 = fromArray(SPECIES, panel, at + 2 * WIDTH).mul(weight);
-            DoubleVector product3 = fromArray(SPECIES, panel, at + 3 * WIDTH).mul(weight);
+            FloatVector weight = broadcast(SPECIES, weights[s]);
+            int row = bounded(panel + at);
+            FloatVector product0 = fromArray(SPECIES, panels, row).mul(weight);
+            FloatVector product1 = fromArray(SPECIES, panels, row + WIDTH).mul(weight);
+            FloatVector product2 = fromArray(SPECIES, panels, row + 2 * WIDTH).mul(weight);
+            FloatVector product3 = fromArray(SPECIES, panels, row + 3 * WIDTH).mul(weight);
             product0.intoArray(out, at);
             product1.intoArray(out, at + WIDTH);
             product2.intoArray(out, at + 2 * WIDTH);
@@ -60,21 +62,46 @@ final class VectorPairKernels implements PairKernels {
         sum3.intoArray(sums, 3 * WIDTH);
     }
 
-    @Override
-    public void lowerResiduals(Gains gains, double[] xy, double[] squares, double[] least) {
-        double[] keeps = gains.keep();
-        double[] weights = gains.weight();
-        DoubleVector eta0 = DoubleVector.zero(SPECIES);
-        DoubleVector eta1 = DoubleVector.zero(SPECIES);
-        DoubleVector eta2 = DoubleVector.zero(SPECIES);
-        DoubleVector eta3 = DoubleVector.zero(SPECIES);
-        DoubleVector residual0 = fromArray(SPECIES, squares, 0);
-        DoubleVector residual1 = fromArray(SPECIES, squares, WIDTH);
-        DoubleVector residual2 = fromArray(SPECIES, squares, 2 * WIDTH);
-        DoubleVector residual3 = fromArray(SPECIES, squares, 3 * WIDTH);
-        for (int s = 0, at = 0; at < keeps.length * PANEL; s++, at = bounded(at + PANEL)) {
-            DoubleVector keep = broadcast(SPECIES, keeps[s]);
-            DoubleVector loss = broadcast(SPECIES, -weights[s]);
+    /** out = each target's sum of squares, which is 1, less that of some samples. */
+    static void subtractSquares(int[] samples, float[] panels, int panel, float[] out) {
+        for (int lane = 0; lane < PANEL; lane += WIDTH) {
+            broadcast(SPECIES, 1).intoArray(out, lane);
+        }
+        for (int s : samples) {
+            for (int lane = 0; lane < PANEL; lane += WIDTH) {
+                FloatVector y = fromArray(SPECIES, panels, panel + s * PANEL + lane);
+                y.neg().fma(y, fromArray(SPECIES, out, lane)).intoArray(out, lane);
+            }
+        }
+    }
+
+    /** The share of the constant link's residual, for a source whose squares sum to 1. */
+    static void setResidualBars(Scratch panel, float margin, float share) {
+        for (int lane = 0; lane < PANEL; lane += WIDTH) {
+            FloatVector xy = fromArray(SPECIES, panel.sumXy, lane);
+            xy.neg()
+                    .fma(xy, fromArray(SPECIES, panel.sumYy, lane))
+                    .add(margin)
+                    .mul(share)
+                    .intoArray(panel.bar, lane);
+        }
+    }
+
+    /** The lanes whose penalised residual, by the {@link Gains} of one drift, exceeds the bar. */
+    static long residualsOverBar(
+            Scratch panel, float[] keeps, float[] weights, float[] penalties, int drift, float margin) {
+        float[] xy = panel.xy;
+        FloatVector eta0 = FloatVector.zero(SPECIES);
+        FloatVector eta1 = FloatVector.zero(SPECIES);
+        FloatVector eta2 = FloatVector.zero(SPECIES);
+        FloatVector eta3 = FloatVector.zero(SPECIES);
+        FloatVector residual0 = fromArray(SPECIES, panel.sumYy, 0).sub(margin);
+        FloatVector residual1 = fromArray(SPECIES, panel.sumYy, WIDTH).sub(margin);
+        FloatVector residual2 = fromArray(SPECIES, panel.sumYy, 2 * WIDTH).sub(margin);
+        FloatVector residual3 = fromArray(SPECIES, panel.sumYy, 3 * WIDTH).sub(margin);
+        for (int gain = drift, at = 0; at < xy.length; gain += penalties.length, at = bounded(at + PANEL)) {
+            FloatVector keep = broadcast(SPECIES, keeps[gain]);
+            FloatVector loss = broadcast(SPECIES, -weights[gain]);
             eta0 = keep.fma(eta0, fromArray(SPECIES, xy, at));
             eta1 = keep.fma(eta1, fromArray(SPECIES, xy, at + WIDTH));
             eta2 = keep.fma(eta2, fromArray(SPECIES, xy, at + 2 * WIDTH));
@@ -84,87 +111,177 @@ final class VectorPairKernels implements PairKernels {
             residual2 = loss.mul(eta2).fma(eta2, residual2);
             residual3 = loss.mul(eta3).fma(eta3, residual3);
         }
-        DoubleVector penalty = broadcast(SPECIES, gains.penalty());
-        penalty.mul(residual0).min(fromArray(SPECIES, least, 0)).intoArray(least, 0);
-        penalty.mul(residual1).min(fromArray(SPECIES, least, WIDTH)).intoArray(least, WIDTH);
-        penalty.mul(residual2).min(fromArray(SPECIES, least, 2 * WIDTH)).intoArray(least, 2 * WIDTH);
-        penalty.mul(residual3).min(fromArray(SPECIES, least, 3 * WIDTH)).intoArray(least, 3 * WIDTH);
+        FloatVector penalty = broadcast(SPECIES, penalties[drift]);
+        return penalty.mul(residual0)
+                        .compare(GT, fromArray(SPECIES, panel.bar, 0))
+                        .toLong()
+                | penalty.mul(residual1)
+                                .compare(GT, fromArray(SPECIES, panel.bar, WIDTH))
+                                .toLong()
+                        << WIDTH
+                | penalty.mul(residual2)
+                                .compare(GT, fromArray(SPECIES, panel.bar, 2 * WIDTH))
+                                .toLong()
+                        << (2 * WIDTH)
+                | penalty.mul(residual3)
+                                .compare(GT, fromArray(SPECIES, panel.bar, 3 * WIDTH))
+                                .toLong()
+                        << (3 * WIDTH);
     }
 
-    @Override
-    public void advance(TargetFilters state, double[] steps, double[] xx, double[] xy, int from, int to) {
-        for (int lane = 0; lane < PANEL; lane += 2 * WIDTH) {
-            advanceTwoVectors(state, lane, steps, xx, xy, from, to);
+    /** The constant link's deviance less the floor. Returns the lanes that are in the range of {@link Margins}. */
+    static long setDevianceBars(Scratch panel, float margin, float floor) {
+        long inRange = 0;
+        for (int lane = 0; lane < PANEL; lane += WIDTH) {
+            FloatVector xx = fromArray(SPECIES, panel.sumXx, lane);
+            FloatVector xy = fromArray(SPECIES, panel.sumXy, lane);
+            fromArray(SPECIES, panel.sumYy, lane)
+                    .sub(xy.mul(xy).div(xx))
+                    .add(margin)
+                    .intoArray(panel.B, lane);
+            inRange |= xx.compare(GT, Margins.LEAST_SQUARES).toLong() << lane;
+        }
+        roughLogs(panel.B);
+        roughLogs(panel.sumXx);
+        for (int lane = 0; lane < PANEL; lane += WIDTH) {
+            fromArray(SPECIES, panel.cells, lane)
+                    .sub(1)
+                    .fma(fromArray(SPECIES, panel.B, lane), fromArray(SPECIES, panel.sumXx, lane))
+                    .sub(floor)
+                    .intoArray(panel.bar, lane);
+        }
+        return inRange;
+    }
+
+    static void startDiffuse(Scratch panel) {
+        for (int lane = 0; lane < PANEL; lane += WIDTH) {
+            FloatVector zero = FloatVector.zero(SPECIES);
+            broadcast(SPECIES, 1).intoArray(panel.D, lane);
+            zero.intoArray(panel.N, lane);
+            zero.intoArray(panel.E, lane);
+            zero.intoArray(panel.A, lane);
+            zero.intoArray(panel.B, lane);
+            zero.intoArray(panel.exponent, lane);
         }
     }
 
-    private static void advanceTwoVectors(
-            TargetFilters state, int lane, double[] steps, double[] xx, double[] xy, int from, int to) {
-        DoubleVector D0 = fromArray(SPECIES, state.D, lane);
-        DoubleVector D1 = fromArray(SPECIES, state.D, lane + WIDTH);
-        DoubleVector N0 = fromArray(SPECIES, state.N, lane);
-        DoubleVector N1 = fromArray(SPECIES, state.N, lane + WIDTH);
-        DoubleVector E0 = fromArray(SPECIES, state.E, lane);
-        DoubleVector E1 = fromArray(SPECIES, state.E, lane + WIDTH);
-        DoubleVector A0 = fromArray(SPECIES, state.A, lane);
-        DoubleVector A1 = fromArray(SPECIES, state.A, lane + WIDTH);
-        DoubleVector B0 = fromArray(SPECIES, state.B, lane);
-        DoubleVector B1 = fromArray(SPECIES, state.B, lane + WIDTH);
-        for (int s = from, at = from * PANEL + lane; s < to; s++, at += PANEL) {
-            DoubleVector q = broadcast(SPECIES, steps[s]);
+    /** Divides the filters by the power of two in D, which rounds nothing. */
+    static void scaleBack(Scratch panel) {
+        for (int lane = 0; lane < PANEL; lane += WIDTH) {
+            FloatVector D = fromArray(SPECIES, panel.D, lane);
+            IntVector power = D.reinterpretAsInts().and(~FRACTION);
+            FloatVector factor = power.neg().add(2 * BITS_OF_ONE).reinterpretAsFloats();
+            D.mul(factor).intoArray(panel.D, lane);
+            fromArray(SPECIES, panel.N, lane).mul(factor).intoArray(panel.N, lane);
+            fromArray(SPECIES, panel.E, lane).mul(factor).intoArray(panel.E, lane);
+            fromArray(SPECIES, panel.A, lane).mul(factor).intoArray(panel.A, lane);
+            fromArray(SPECIES, panel.B, lane).mul(factor).intoArray(panel.B, lane);
+            power.lanewise(LSHR, FRACTION_BITS)
+                    .or(BITS_OF_TWO_TO_THE_23)
+                    .reinterpretAsFloats()
+                    .sub(0x1p23f + Float.MAX_EXPONENT)
+                    .add(fromArray(SPECIES, panel.exponent, lane))
+                    .intoArray(panel.exponent, lane);
+        }
+    }
 
-            DoubleVector square = fromArray(SPECIES, xx, at);
-            DoubleVector product = fromArray(SPECIES, xy, at);
-            DoubleVector after = product.fma(D0, E0);
-            B0 = square.fma(A0, product.fma(after.add(E0), B0));
-            E0 = after;
-            N0 = square.fma(D0, N0);
+    /** Takes the filters through some samples. steps[s] is the variance of beta's step after s. */
+    static void advance(Scratch panel, float[] steps, int from, int to) {
+        if (from > 0) {
+            scaleBack(panel);
+        }
+        for (int lane = 0; lane < PANEL; lane += 2 * WIDTH) {
+            advanceTwoVectors(panel, lane, steps, from, to);
+        }
+    }
+
+    private static void advanceTwoVectors(Scratch panel, int lane, float[] steps, int from, int to) {
+        FloatVector D0 = fromArray(SPECIES, panel.D, lane);
+        FloatVector D1 = fromArray(SPECIES, panel.D, lane + WIDTH);
+        FloatVector N0 = fromArray(SPECIES, panel.N, lane);
+        FloatVector N1 = fromArray(SPECIES, panel.N, lane + WIDTH);
+        FloatVector E0 = fromArray(SPECIES, panel.E, lane);
+        FloatVector E1 = fromArray(SPECIES, panel.E, lane + WIDTH);
+        FloatVector A0 = fromArray(SPECIES, panel.A, lane);
+        FloatVector A1 = fromArray(SPECIES, panel.A, lane + WIDTH);
+        FloatVector B0 = fromArray(SPECIES, panel.B, lane);
+        FloatVector B1 = fromArray(SPECIES, panel.B, lane + WIDTH);
+        for (int s = from, at = bounded(from * PANEL + lane); at < to * PANEL; s++, at = bounded(at + PANEL)) {
+            FloatVector q = broadcast(SPECIES, steps[s]);
+
+            FloatVector xx0 = fromArray(SPECIES, panel.xx, at);
+            FloatVector xy0 = fromArray(SPECIES, panel.xy, at);
+            FloatVector after0 = xy0.fma(D0, E0);
+            B0 = xx0.fma(A0, xy0.fma(after0.add(E0), B0));
+            E0 = after0;
+            N0 = xx0.fma(D0, N0);
             D0 = q.fma(N0, D0);
             A0 = q.fma(B0, A0);
 
-            square = fromArray(SPECIES, xx, at + WIDTH);
-            product = fromArray(SPECIES, xy, at + WIDTH);
-            after = product.fma(D1, E1);
-            B1 = square.fma(A1, product.fma(after.add(E1), B1));
-            E1 = after;
-            N1 = square.fma(D1, N1);
+            FloatVector xx1 = fromArray(SPECIES, panel.xx, at + WIDTH);
+            FloatVector xy1 = fromArray(SPECIES, panel.xy, at + WIDTH);
+            FloatVector after1 = xy1.fma(D1, E1);
+            B1 = xx1.fma(A1, xy1.fma(after1.add(E1), B1));
+            E1 = after1;
+            N1 = xx1.fma(D1, N1);
             D1 = q.fma(N1, D1);
             A1 = q.fma(B1, A1);
-
-            // A store keeps C2 from hoisting the next samples' loads when it unrolls, which would spill registers.
-            A0.intoArray(state.A, lane);
-            A1.intoArray(state.A, lane + WIDTH);
         }
-        D0.intoArray(state.D, lane);
-        D1.intoArray(state.D, lane + WIDTH);
-        N0.intoArray(state.N, lane);
-        N1.intoArray(state.N, lane + WIDTH);
-        E0.intoArray(state.E, lane);
-        E1.intoArray(state.E, lane + WIDTH);
-        B0.intoArray(state.B, lane);
-        B1.intoArray(state.B, lane + WIDTH);
+        D0.intoArray(panel.D, lane);
+        D1.intoArray(panel.D, lane + WIDTH);
+        N0.intoArray(panel.N, lane);
+        N1.intoArray(panel.N, lane + WIDTH);
+        E0.intoArray(panel.E, lane);
+        E1.intoArray(panel.E, lane + WIDTH);
+        A0.intoArray(panel.A, lane);
+        A1.intoArray(panel.A, lane + WIDTH);
+        B0.intoArray(panel.B, lane);
+        B1.intoArray(panel.B, lane + WIDTH);
     }
 
-    @Override
-    public void roughLogs(double[] values, double[] out) {
-        for (int at = 0; at < values.length; at += WIDTH) {
-            LongVector bits = fromArray(SPECIES, values, at).reinterpretAsLongs();
-            // Set into the fraction of 2^52, a small integer becomes a double without a conversion, which AVX2 lacks.
-            DoubleVector exponent = bits.lanewise(VectorOperators.LSHR, FRACTION_BITS)
-                    .or(BITS_OF_TWO_TO_THE_52)
-                    .reinterpretAsDoubles()
-                    .sub(0x1p52 + Double.MAX_EXPONENT);
-            DoubleVector u = bits.and(FRACTION)
+    /** The lanes whose deviance, {@code (n - 1) log residual + log determinant}, exceeds the bar. Spoils the filters. */
+    static long deviancesOverBar(Scratch panel, float margin) {
+        long positive = 0;
+        for (int lane = 0; lane < PANEL; lane += WIDTH) {
+            FloatVector explained = fromArray(SPECIES, panel.B, lane).div(fromArray(SPECIES, panel.N, lane));
+            FloatVector residual =
+                    fromArray(SPECIES, panel.sumYy, lane).sub(explained).sub(margin);
+            residual.intoArray(panel.B, lane);
+            positive |= residual.compare(GT, Float.MIN_NORMAL).toLong() << lane;
+        }
+        roughLogs(panel.B);
+        roughLogs(panel.N);
+        long over = 0;
+        for (int lane = 0; lane < PANEL; lane += WIDTH) {
+            FloatVector logDeterminant = fromArray(SPECIES, panel.exponent, lane)
+                    .fma(broadcast(SPECIES, LOG_2), fromArray(SPECIES, panel.N, lane));
+            FloatVector deviance =
+                    fromArray(SPECIES, panel.cells, lane).sub(1).fma(fromArray(SPECIES, panel.B, lane), logDeterminant);
+            over |= deviance.compare(GT, fromArray(SPECIES, panel.bar, lane)).toLong() << lane;
+        }
+        return positive & over;
+    }
+
+    /** In place. A value is 2^exponent times 1.5 (1 + u), with u within a third of 0, where six terms give log(1 + u). */
+    static void roughLogs(float[] values) {
+        for (int at = 0; at < PANEL; at += WIDTH) {
+            IntVector bits = fromArray(SPECIES, values, at).reinterpretAsInts();
+            // Set into the fraction of 2^23, a small integer becomes a float without a conversion.
+            FloatVector exponent = bits.lanewise(LSHR, FRACTION_BITS)
+                    .or(BITS_OF_TWO_TO_THE_23)
+                    .reinterpretAsFloats()
+                    .sub(0x1p23f + Float.MAX_EXPONENT);
+            FloatVector u = bits.and(FRACTION)
                     .or(BITS_OF_ONE)
-                    .reinterpretAsDoubles()
-                    .fma(broadcast(SPECIES, 1 / 1.5), broadcast(SPECIES, -1));
-            DoubleVector series = u.fma(broadcast(SPECIES, -1.0 / 6), broadcast(SPECIES, 1.0 / 5));
-            series = u.fma(series, broadcast(SPECIES, -1.0 / 4));
-            series = u.fma(series, broadcast(SPECIES, 1.0 / 3));
-            series = u.fma(series, broadcast(SPECIES, -1.0 / 2));
+                    .reinterpretAsFloats()
+                    .fma(broadcast(SPECIES, 1 / 1.5f), broadcast(SPECIES, -1));
+            FloatVector series = u.fma(broadcast(SPECIES, -1f / 6), broadcast(SPECIES, 1f / 5));
+            series = u.fma(series, broadcast(SPECIES, -1f / 4));
+            series = u.fma(series, broadcast(SPECIES, 1f / 3));
+            series = u.fma(series, broadcast(SPECIES, -1f / 2));
             series = u.fma(series, broadcast(SPECIES, 1));
             u.fma(series, exponent.fma(broadcast(SPECIES, LOG_2), broadcast(SPECIES, LOG_OF_MIDDLE)))
-                    .intoArray(out, at);
+                    .intoArray(values, at);
         }
     }
 }

@@ -107,6 +107,12 @@ public abstract sealed class DeviceArray {
         }
     }
 
+    public static final class Floats extends DeviceArray {
+        Floats(Allocation allocation, long start, long length) {
+            super(allocation, start, length, Float.BYTES);
+        }
+    }
+
     public static final class Ints extends DeviceArray {
         Ints(Allocation allocation, long start, long length) {
             super(allocation, start, length, Integer.BYTES);

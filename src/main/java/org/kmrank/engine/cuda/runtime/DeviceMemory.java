@@ -59,6 +59,18 @@ public final class DeviceMemory implements AutoCloseable {
         return array;
     }
 
+    public DeviceArray.Floats floats(long count) {
+        Place place = place(count * Float.BYTES);
+        return new DeviceArray.Floats(place.allocation, place.offset / Float.BYTES, count);
+    }
+
+    public DeviceArray.Floats floats(float[] values) {
+        DeviceArray.Floats array = floats(values.length);
+        array.upload(
+                values.length, (staging, from, count) -> staging.asFloatBuffer().put(values, from, count));
+        return array;
+    }
+
     public DeviceArray.Ints ints(long count) {
         Place place = place(count * Integer.BYTES);
         return new DeviceArray.Ints(place.allocation, place.offset / Integer.BYTES, count);
