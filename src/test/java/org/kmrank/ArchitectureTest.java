@@ -17,7 +17,7 @@ class ArchitectureTest {
             .importPackages("org.kmrank");
 
     private static final List<String> LAYERS = List.of("""
-            text stats data prepare model engine
+            text stats data prepare model engine engine.check
             engine.cpu.simd engine.cpu.em engine.cpu.score engine.pairs engine.cpu.pairs engine.cpu
             engine.cuda.runtime engine.cuda.em engine.cuda.pairs engine.cuda
             io.table io.design

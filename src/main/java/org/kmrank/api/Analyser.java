@@ -3,7 +3,6 @@ package org.kmrank.api;
 import java.util.List;
 import java.util.concurrent.CancellationException;
 import java.util.function.DoubleFunction;
-import java.util.function.Function;
 import org.jspecify.annotations.Nullable;
 import org.kmrank.compare.CompareSettings;
 import org.kmrank.compare.Comparer;
@@ -17,6 +16,7 @@ import org.kmrank.data.InputException;
 import org.kmrank.data.Series;
 import org.kmrank.engine.Backend;
 import org.kmrank.engine.BackendUnavailableException;
+import org.kmrank.engine.DisagreementException;
 import org.kmrank.engine.Monitor;
 import org.kmrank.engine.Workers;
 import org.kmrank.rank.FittedCurves;
@@ -37,6 +37,7 @@ import org.kmrank.simulate.PowerStudy;
  * <ul>
  *   <li>{@link InputException}, if the data and the settings don't go together;
  *   <li>{@link BackendUnavailableException}, if CUDA is required and can't run;
+ *   <li>{@link DisagreementException}, if CUDA is required and the processor does not confirm its answers;
  *   <li>{@link CancellationException}, if the calling thread is interrupted;
  *   <li>whatever the {@link Monitor} throws, which is the other way to cancel.
  * </ul>
@@ -45,13 +46,15 @@ public final class Analyser {
     /** Connectivity tells its progress as a share, and a monitor hears it in so many steps. */
     private static final int CONNECT_STEPS = 1000;
 
-    private final DoubleFunction<Backend> backends;
+    private final Placement placement;
+    private final @Nullable DoubleFunction<Backend> opener;
     private final Workers workers;
     private final Monitor monitor;
 
-    private Analyser(DoubleFunction<Backend> backends, Workers workers, Monitor monitor) {
-        this.backends = backends;
-        this.workers = workers;
+    Analyser(Placement placement, @Nullable DoubleFunction<Backend> opener, Monitor monitor) {
+        this.placement = placement;
+        this.opener = opener;
+        this.workers = placement.workers();
         this.monitor = monitor;
     }
 
@@ -62,16 +65,33 @@ public final class Analyser {
 
     /** Ranks the genes by how strongly they are regulated: each series by itself, and then all combined. */
     public Ranking rank(Experiment experiment, RankSettings settings) {
+        return run(ranking(experiment, settings));
+    }
+
+    private Job<Ranking> ranking(Experiment experiment, RankSettings settings) {
         double flops = experiment.series().stream()
                 .mapToDouble(series -> flops(series, settings))
                 .sum();
-        return on(flops, backend -> new Ranker(backend, workers, monitor).rank(experiment, settings));
+        return new Job<>(
+                Job.kind(Job.kind("rank", settings), experiment.series()),
+                flops + experiment.scoringFlops(),
+                flops,
+                (backend, progress) -> new Ranker(backend, workers, progress).rank(experiment, settings),
+                share -> ranking(Job.piece(experiment, share, true), settings));
     }
 
     /** Ranks the genes by how much they differ between the series of an experiment. */
     public Comparison compare(Experiment experiment, CompareSettings settings) {
-        // A comparison fits nothing, and no card computes its score.
-        return on(0, backend -> new Comparer(backend, workers, monitor).compare(experiment, settings));
+        return run(comparison(experiment, settings));
+    }
+
+    private Job<Comparison> comparison(Experiment experiment, CompareSettings settings) {
+        return new Job<>(
+                Job.kind(settings.period() == null ? "compare" : "compare period", experiment.series()),
+                experiment.scoringFlops(),
+                0,
+                (backend, progress) -> new Comparer(backend, workers, progress).compare(experiment, settings),
+                share -> comparison(Job.piece(experiment, share, false), settings));
     }
 
     /** Each gene's fitted curve and its standard error, for each series of a ranking. */
@@ -94,18 +114,29 @@ public final class Analyser {
                 settings.fit(),
                 null,
                 settings.seed());
-        return on(flops(series, whole), backend -> new WholeModel(backend, workers, monitor).fit(series, whole));
+        return run(fitting(series, whole));
+    }
+
+    private Job<WholeModel.Fitted> fitting(Series series, RankSettings whole) {
+        return new Job<>(
+                Job.kind(Job.kind("fit", whole), List.of(series)),
+                flops(series, whole),
+                flops(series, whole),
+                (backend, progress) -> new WholeModel(backend, workers, progress).fit(series, whole),
+                share -> fitting(Job.piece(series, share), whole));
     }
 
     /** The Hankel singular values of a series under the settings' method and lag, and the dimension they suggest. */
     public HankelSpectrum dimension(Series series, RankSettings settings) {
-        return on(0, backend -> new WholeModel(backend, workers, monitor).dimension(series, settings));
+        return run(Job.ofHost(
+                (backend, progress) -> new WholeModel(backend, workers, progress).dimension(series, settings)));
     }
 
     /** Fits and tests the link of each pair, in the pairs' order and once for each series. */
     public Network connect(Experiment experiment, List<GenePair> pairs, ConnectSettings settings) {
         // The host draws a pair's surrogates, which takes longer than scanning them, so no card would pay.
-        return on(0, backend -> connectivity("testing pairs", settings, backend).pairs(experiment, pairs));
+        return run(Job.ofHost((backend, progress) ->
+                connectivity("testing pairs", settings, backend, progress).pairs(experiment, pairs)));
     }
 
     /**
@@ -115,29 +146,56 @@ public final class Analyser {
      * @param top how many pairs to keep of each series
      */
     public Network connectAll(Experiment experiment, List<String> genes, int top, ConnectSettings settings) {
-        return on(
-                Connectivity.scanFlops(experiment, genes.size()),
-                backend -> connectivity("scanning pairs", settings, backend).scan(experiment, genes, top));
+        return run(scan(experiment, genes, top, settings));
+    }
+
+    private Job<Network> scan(Experiment experiment, List<String> genes, int top, ConnectSettings settings) {
+        double flops = Connectivity.scanFlops(experiment, genes.size());
+        return new Job<>(
+                Job.kind(settings.drift().isPresent() ? "scan one drift" : "scan", experiment.series()),
+                flops,
+                flops,
+                (backend, progress) -> connectivity("scanning pairs", settings, backend, progress)
+                        .scan(experiment, genes, top),
+                share -> scan(
+                        experiment,
+                        Job.spread(genes.size(), Math.sqrt(share))
+                                .mapToObj(genes::get)
+                                .toList(),
+                        (int) Math.ceil(share * top),
+                        settings));
     }
 
     /** Simulates and ranks the data sets of a study, and says how good the rankings of each arm are. */
     public List<PowerStudy.Outcome> power(PowerStudy study) {
-        return on(study.flops(), backend -> study.run(backend, workers, monitor));
+        return run(study(study));
+    }
+
+    private Job<List<PowerStudy.Outcome>> study(PowerStudy study) {
+        return new Job<>(
+                Job.kind("power", study.arms().getFirst().settings()),
+                study.flops(),
+                study.flops(),
+                (backend, progress) -> study.run(backend, workers, progress),
+                share -> study(new PowerStudy(study.arms(), Math.max(2, (int) (share * study.sets())), study.seed())));
     }
 
     private static double flops(Series series, RankSettings settings) {
         return settings.flops(series.usableRows().length, series.course().sampling());
     }
 
-    private <T> T on(double flops, Function<Backend, T> work) {
-        try (Backend backend = backends.apply(flops)) {
-            return work.apply(backend);
+    private <T> T run(Job<T> job) {
+        if (opener == null) {
+            return placement.run(job, monitor);
+        }
+        try (Backend backend = opener.apply(job.flops())) {
+            return job.work().apply(backend, monitor);
         }
     }
 
-    private Connectivity connectivity(String phase, ConnectSettings settings, Backend backend) {
+    private Connectivity connectivity(String phase, ConnectSettings settings, Backend backend, Monitor progress) {
         Connectivity connectivity = new Connectivity(settings, backend, workers, share -> {
-            monitor.report(phase, (long) Math.ceil(Math.min(share, 1) * CONNECT_STEPS), CONNECT_STEPS);
+            progress.report(phase, (long) Math.ceil(Math.min(share, 1) * CONNECT_STEPS), CONNECT_STEPS);
         });
         connectivity.progress().accept(0);
         return connectivity;
@@ -149,6 +207,8 @@ public final class Analyser {
         private @Nullable DoubleFunction<Backend> opener;
         private Workers workers = Workers.all();
         private Monitor monitor = Monitor.NONE;
+        private List<Integer> cards = List.of();
+        private BackendListener listener = BackendListener.NONE;
 
         private Builder() {}
 
@@ -159,9 +219,21 @@ public final class Analyser {
             return this;
         }
 
-        /** Opens the back end of each call, given roughly the floating-point operations of its work. */
+        /** Opens the back end of each call, given roughly the floating-point operations of its work. It is used as it is. */
         public Builder backend(DoubleFunction<Backend> opener) {
             this.opener = opener;
+            return this;
+        }
+
+        /** The cards that share the work, by their numbers among the visible ones; by default the first. */
+        public Builder cards(List<Integer> numbers) {
+            cards = List.copyOf(numbers);
+            return this;
+        }
+
+        /** Hears which back end each call takes, and of a card that failed. */
+        public Builder listener(BackendListener listener) {
+            this.listener = listener;
             return this;
         }
 
@@ -179,10 +251,13 @@ public final class Analyser {
 
         /** An analyser that later changes to this builder don't affect. */
         public Analyser build() {
-            BackendChoice kind = choice;
-            Workers threads = workers;
+            List<Integer> numbers = cards;
+            Workers team = workers;
+            Speeds speeds = Speeds.ofUser(System.getenv(), team.threads());
             return new Analyser(
-                    opener != null ? opener : flops -> Backends.open(kind, threads, flops), threads, monitor);
+                    new Placement(choice, () -> Backends.card(numbers, team), speeds, team, listener, System::nanoTime),
+                    opener,
+                    monitor);
         }
     }
 }

@@ -2,11 +2,12 @@ package org.kmrank.api;
 
 import java.util.ArrayList;
 import java.util.List;
-import java.util.Optional;
+import java.util.function.DoubleFunction;
 import java.util.function.Supplier;
 import org.kmrank.engine.Backend;
 import org.kmrank.engine.BackendUnavailableException;
 import org.kmrank.engine.Workers;
+import org.kmrank.engine.check.CheckedBackend;
 import org.kmrank.engine.cpu.CpuBackend;
 import org.kmrank.engine.cuda.Cards;
 
@@ -22,8 +23,10 @@ public final class Backends {
     private Backends() {}
 
     /**
-     * Opens a back end for a job of about so many floating-point operations. CUDA takes the first visible card.
+     * Opens a back end. CUDA takes the first visible card, and has the processor check a sample of its answers. AUTO
+     * gives the processor: only an {@link Analyser} can time a job, and do it again if the card fails.
      *
+     * @param flops roughly the job's floating-point operations, as {@link Analyser.Builder#backend(DoubleFunction)} gives them
      * @throws BackendUnavailableException if CUDA is required and can't run
      */
     public static Backend open(BackendChoice choice, Workers workers, double flops) {
@@ -36,13 +39,7 @@ public final class Backends {
      * @param cards their numbers among those that {@code CUDA_VISIBLE_DEVICES} shows, from 0; none means the first
      */
     public static Backend open(BackendChoice choice, List<Integer> cards, Workers workers, double flops) {
-        return switch (choice) {
-            case CPU -> new CpuBackend(workers);
-            case CUDA -> find(cards).open(workers);
-            case AUTO ->
-                cardsIfSooner(cards, workers, new Forecast(flops, workers.threads()))
-                        .orElseGet(() -> new CpuBackend(workers));
-        };
+        return choice == BackendChoice.CUDA ? card(cards, workers).opener().get() : new CpuBackend(workers);
     }
 
     /**
@@ -55,18 +52,16 @@ public final class Backends {
         find(cards).requireLibraries();
     }
 
-    private static Optional<Backend> cardsIfSooner(List<Integer> numbers, Workers workers, Forecast forecast) {
-        if (!forecast.anyCardCouldWin()) {
-            return Optional.empty();
-        }
-        try {
-            Cards cards = find(numbers);
-            return forecast.cardsWin(cards.peakFlops(), cards.haveCachedKernels())
-                    ? Optional.of(cards.open(workers))
-                    : Optional.empty();
-        } catch (BackendUnavailableException _) {
-            return Optional.empty();
-        }
+    /** Finds the cards and their libraries. The checks are small, so each stays on the thread that asks. */
+    static Placement.Card card(List<Integer> numbers, Workers workers) {
+        long start = System.nanoTime();
+        Cards cards = find(numbers);
+        cards.requireLibraries();
+        return new Placement.Card(
+                cards.description(),
+                () -> new CheckedBackend(cards.open(workers), new CpuBackend(new Workers(1))),
+                cards::cachedKernels,
+                (System.nanoTime() - start) / 1e9);
     }
 
     private static Cards find(List<Integer> numbers) {

@@ -1,39 +1,96 @@
 package org.kmrank.api;
 
+import java.util.Comparator;
+import java.util.List;
+import java.util.Optional;
+import java.util.function.Predicate;
+import java.util.stream.Stream;
+import org.kmrank.api.Speeds.Timing;
+
 /**
- * How long a job's arithmetic should take on the processor and on cards. What the host does on either back end, such
- * as reading and scoring, decides nothing and is left out. The figures for cards are estimates: none was measured.
- *
- * @param flops roughly the job's floating-point operations
+ * How long a job should take on the processor and on the card, each from the known job of its kind that is nearest in
+ * size. Whole jobs are timed, so the host's share, the checks and the precision of each kernel are all in it.
  */
-record Forecast(double flops, int threads) {
-    /** What one core sustains over a whole run. */
-    private static final double FLOPS_OF_A_CORE = 1e10;
+record Forecast(Job<?> job, List<Timing> known, int threads) {
+    /** A trial takes about a tenth of such a job, and the card's start. */
+    private static final double SECONDS_THAT_REPAY_A_TRIAL = 30;
 
-    /** The share of the processor's time that it still spends beside a card, on copies and results. */
-    private static final double HOST_SHARE = 0.05;
+    /** Until the processor has been timed. It is on the fast side, and decides only whether a trial is considered. */
+    private static final double GUESSED_FLOPS_OF_A_CORE = 5e10;
 
-    /** The share of its rated speed that a card sustains. */
-    private static final double CARD_EFFICIENCY = 0.25;
+    private static final double SECONDS_OF_A_PIECE = 1;
+    private static final double LARGEST_PIECE = 1.0 / 40;
 
-    /** Loading the libraries, and creating a context and the handles. */
-    private static final double START_SECONDS = 2;
+    /** Times vary, and the processor is the safer choice. */
+    private static final double MOST_OF_THE_PROCESSORS_TIME = 0.8;
 
-    /** Compiling the kernels of a typical run on one core. */
-    private static final double COMPILE_SECONDS = 8;
-
-    /** Each dimension has only a few programs to compile side by side. */
-    private static final int MOST_COMPILING_THREADS = 8;
-
-    /** Whether even an infinitely fast card could make up for its start. If not, the driver is never touched. */
-    boolean anyCardCouldWin() {
-        return cardsWin(Double.POSITIVE_INFINITY, true);
+    Forecast {
+        known = known.stream()
+                .filter(timing -> timing.kind().equals(job.kind()))
+                .toList();
     }
 
-    boolean cardsWin(double peakFlops, boolean haveCachedKernels) {
-        double onProcessor = flops / (FLOPS_OF_A_CORE * threads);
-        double compiling = haveCachedKernels ? 0 : COMPILE_SECONDS / Math.min(threads, MOST_COMPILING_THREADS);
-        double onCards = START_SECONDS + compiling + HOST_SHARE * onProcessor + flops / (CARD_EFFICIENCY * peakFlops);
-        return onCards < onProcessor;
+    /** Without the times of cards other than this one. */
+    Forecast on(String card) {
+        return new Forecast(
+                job,
+                known.stream()
+                        .filter(timing -> !timing.isOfCard() || timing.device().equals(card))
+                        .toList(),
+                threads);
+    }
+
+    /** The same, with what has just been measured in place of all that was known of that back end. */
+    Forecast with(Timing timing) {
+        return new Forecast(
+                job,
+                Stream.concat(
+                                Stream.of(timing),
+                                known.stream().filter(older -> !older.device().equals(timing.device())))
+                        .toList(),
+                threads);
+    }
+
+    /** A card is never taken on a guess, nor expected to do a smaller job sooner than the one that it was timed on. */
+    boolean cardWins() {
+        return !hasFailed()
+                && ofProcessor().isPresent()
+                && nearest(Timing::isOfCard)
+                        .map(card -> card.start() + card.seconds() * Math.max(1, job.size() / card.size()))
+                        .filter(seconds -> seconds < MOST_OF_THE_PROCESSORS_TIME * onProcessor())
+                        .isPresent();
+    }
+
+    /** Whether the job is long, and a trial would tell more than is known. */
+    boolean repaysTrial() {
+        boolean isKnown = ofProcessor().isPresent()
+                && known.stream()
+                        .anyMatch(timing -> timing.isOfCard() && timing.size() > job.size() * shareOfTrial() / 4);
+        return !hasFailed() && !isKnown && isLong();
+    }
+
+    boolean isLong() {
+        return onProcessor() > SECONDS_THAT_REPAY_A_TRIAL;
+    }
+
+    double shareOfTrial() {
+        return Math.min(LARGEST_PIECE, SECONDS_OF_A_PIECE / onProcessor());
+    }
+
+    private double onProcessor() {
+        return job.size()
+                * ofProcessor().map(cpu -> cpu.seconds() / cpu.size()).orElse(1 / (GUESSED_FLOPS_OF_A_CORE * threads));
+    }
+
+    private Optional<Timing> ofProcessor() {
+        return nearest(timing -> timing.device().equals(Speeds.CPU));
+    }
+
+    private boolean hasFailed() {
+        return known.stream().anyMatch(timing -> timing.device().equals(Speeds.FAILURE));
+    }
+
+    private Optional<Timing> nearest(Predicate<Timing> isWanted) {
+        return known.stream().filter(isWanted).min(Comparator.comparingDouble(timing -> timing.farness(job.size())));
     }
 }

@@ -5,7 +5,6 @@ import java.util.List;
 import org.kmrank.api.BackendChoice;
 import org.kmrank.api.Backends;
 import org.kmrank.data.InputException;
-import org.kmrank.engine.Backend;
 import org.kmrank.engine.Seeds;
 import org.kmrank.engine.Workers;
 import picocli.CommandLine.Mixin;
@@ -59,14 +58,5 @@ final class BackendOptions {
         if (wanted() == BackendChoice.CUDA) {
             Backends.requireCuda(cards);
         }
-    }
-
-    /** Opens the back end for a job of about so many floating-point operations, and names it to the user. */
-    Backend open(Kmrank kmrank, double flops) {
-        kmrank.startup().expect(flops);
-        kmrank.startup().settle();
-        Backend backend = Backends.open(wanted(), cards, workers(), flops);
-        kmrank.note("Running on " + backend.description() + ".");
-        return backend;
     }
 }

@@ -19,6 +19,7 @@ import org.kmrank.data.Heap;
 import org.kmrank.data.InputException;
 import org.kmrank.data.Remark;
 import org.kmrank.engine.BackendUnavailableException;
+import org.kmrank.engine.DisagreementException;
 import org.kmrank.engine.cuda.runtime.CudaCallException;
 import picocli.CommandLine;
 import picocli.CommandLine.Command;
@@ -167,7 +168,9 @@ public final class Kmrank implements Callable<Integer> {
         backends.check();
         return Analyser.builder()
                 .threads(threads)
-                .backend(flops -> backends.open(this, flops))
+                .backend(backends.wanted())
+                .cards(backends.cards())
+                .listener(new BackendNotes(this))
                 .monitor(this::progress);
     }
 
@@ -241,7 +244,7 @@ public final class Kmrank implements Callable<Integer> {
             case BackendUnavailableException _ -> fail(NO_BACKEND, message);
             case UncheckedIOException _ -> fail(FAILURE, message);
             case CudaCallException _ -> fail(FAILURE, message);
-            case WrongAnswerException _ -> fail(FAILURE, message);
+            case WrongAnswerException _, DisagreementException _ -> fail(FAILURE, message);
             default -> throw problem;
         };
     }

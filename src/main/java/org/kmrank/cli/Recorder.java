@@ -1,7 +1,9 @@
 package org.kmrank.cli;
 
 import java.nio.file.Path;
+import java.util.ArrayList;
 import java.util.LinkedHashMap;
+import java.util.List;
 import java.util.Locale;
 import java.util.Map;
 import java.util.Objects;
@@ -11,7 +13,7 @@ import java.util.function.UnaryOperator;
 import org.jspecify.annotations.Nullable;
 import org.kmrank.api.Analyser;
 import org.kmrank.data.Experiment;
-import org.kmrank.engine.Backend;
+import org.kmrank.data.Remark;
 import org.kmrank.io.Json;
 import org.kmrank.io.results.Run;
 import org.kmrank.io.results.RunJson;
@@ -32,6 +34,7 @@ final class Recorder {
     private final OutputOptions output;
     private final PhaseClock clock = new PhaseClock("reading");
     private final Fingerprints fingerprints = new Fingerprints();
+    private final List<String> notes = new ArrayList<>();
     private String device = "";
 
     Recorder(Kmrank kmrank, CommandSpec command, OutputOptions output) {
@@ -47,11 +50,24 @@ final class Recorder {
 
     Analyser analyser(BackendOptions backends) {
         return kmrank.analyser(backends)
-                .backend(flops -> {
-                    clock.start("starting");
-                    Backend backend = backends.open(kmrank, flops);
-                    device = backend.description();
-                    return backend;
+                .listener(new BackendNotes(kmrank) {
+                    @Override
+                    public void starting(double flops) {
+                        clock.start("starting");
+                        super.starting(flops);
+                    }
+
+                    @Override
+                    public void running(String description) {
+                        device = description;
+                        super.running(description);
+                    }
+
+                    @Override
+                    public void fellBack(Remark warning) {
+                        notes.add(warning.sentence());
+                        super.fellBack(warning);
+                    }
                 })
                 .monitor((phase, done, total) -> {
                     clock.start(phase);
@@ -65,7 +81,8 @@ final class Recorder {
         clock.start("writing");
         files.write(result, shared -> {
             Path folder = Objects.requireNonNull(output.folder());
-            return details.apply(RunJson.with(shared, inputs(folder), settings(), device, experiment, clock.seconds()));
+            return details.apply(RunJson.with(shared, inputs(folder), settings(), device, experiment, clock.seconds()))
+                    .append("notes", notes);
         });
     }
 

@@ -14,8 +14,6 @@ import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
-import org.kmrank.data.Experiment;
-import org.kmrank.data.Series;
 import org.kmrank.io.table.TableFile;
 
 /**
@@ -54,19 +52,6 @@ final class Startup {
             replaceProcess(command);
             settle();
         }
-    }
-
-    /**
-     * The same for what the host does with a table on any back end. That grows with the genes and the square of the
-     * samples, and the decompositions add as much as 30 genes a sample.
-     */
-    void expectAnalysing(Experiment experiment) {
-        double flops = 0;
-        for (Series series : experiment.series()) {
-            double samples = series.course().sampleCount();
-            flops += 60 * (series.course().geneCount() + 30 * samples) * (samples + 15) * (samples + 15);
-        }
-        expect(flops);
     }
 
     /** The same for a file that is about to be read: neither a large one nor a pipe may be read twice. */

@@ -32,6 +32,19 @@ public record Experiment(
     }
 
     /**
+     * Roughly the floating-point operations of scoring all series. They grow with the genes and the square of the
+     * samples, and the decompositions add as much as 30 genes a sample.
+     */
+    public double scoringFlops() {
+        double flops = 0;
+        for (Series one : series) {
+            double samples = one.course().sampleCount();
+            flops += 60 * (one.course().geneCount() + 30 * samples) * (samples + 15) * (samples + 15);
+        }
+        return flops;
+    }
+
+    /**
      * The distinct samples of some series as one series, in time order, whose genes are screened as a whole. Each
      * sample bears the name of its series; one that several share is there once, and bears none.
      *

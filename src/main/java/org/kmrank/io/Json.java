@@ -6,6 +6,7 @@ import java.io.OutputStream;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.stream.Stream;
 
 /** A JSON object whose fields keep their order. Values are numbers, text, arrays, lists, maps and other such objects. */
 public final class Json implements Content {
@@ -14,6 +15,12 @@ public final class Json implements Content {
     public Json put(String name, Object value) {
         fields.put(name, plain(value));
         return this;
+    }
+
+    /** Adds to the end of a list. */
+    public Json append(String name, List<?> values) {
+        List<?> before = (List<?>) fields.getOrDefault(name, List.of());
+        return put(name, Stream.concat(before.stream(), values.stream()).toList());
     }
 
     /** The same with a field on each line, for people to read. */

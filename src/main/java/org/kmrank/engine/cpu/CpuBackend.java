@@ -20,15 +20,23 @@ public final class CpuBackend implements Backend {
     private static final int FITS_OF_A_THREAD = 48;
 
     private final Workers workers;
+    private final String circumstance;
 
     public CpuBackend(Workers workers) {
+        this(workers, "");
+    }
+
+    /** With words that end its description. */
+    public CpuBackend(Workers workers, String circumstance) {
+        this.circumstance = circumstance;
         this.workers = workers;
     }
 
     @Override
     public String description() {
         int threads = workers.threads();
-        return "cpu (" + Words.count(threads, "thread") + ", " + MatrixKernels.ACTIVE.description() + ")";
+        return "cpu (" + Words.count(threads, "thread") + ", " + MatrixKernels.ACTIVE.description() + ")"
+                + circumstance;
     }
 
     @Override

@@ -5,6 +5,7 @@ import java.util.List;
 import java.util.Map;
 import java.util.function.Supplier;
 import java.util.function.UnaryOperator;
+import java.util.stream.Collectors;
 import org.kmrank.engine.Backend;
 import org.kmrank.engine.BackendUnavailableException;
 import org.kmrank.engine.Workers;
@@ -69,10 +70,17 @@ public final class Cards {
         return cards.stream().mapToDouble(Card::peakFlops).sum();
     }
 
-    /** Whether an earlier run has left kernels for all of them. A job may still need others. */
-    public boolean haveCachedKernels() {
+    /** Their names, and that of their driver. */
+    public String description() {
+        return cards.stream().map(Card::description).collect(Collectors.joining(" and "));
+    }
+
+    /** How many kernels earlier runs have left for them. */
+    public int cachedKernels() {
         KernelCache cache = KernelCache.ofUser(environment);
-        return cards.stream().allMatch(card -> cache.of(card.architecture()).holdsAny());
+        return cards.stream()
+                .mapToInt(card -> cache.of(card.architecture()).size())
+                .sum();
     }
 
     /**

@@ -1,5 +1,6 @@
 package org.kmrank.engine.cuda;
 
+import java.io.File;
 import java.io.IOException;
 import java.io.UncheckedIOException;
 import java.nio.file.Files;
@@ -12,6 +13,15 @@ import java.util.concurrent.TimeUnit;
 /** A process that has run. CUDA's libraries load once in a JVM, so each other set needs a JVM of its own. */
 record Child(int status, String out, String err) {
     static Child java(Map<String, String> environment, Class<?> main, String... arguments) {
+        return java(environment, System.getProperty("java.class.path"), main, arguments);
+    }
+
+    /** With a folder whose files hide those of the class path. */
+    static Child java(Map<String, String> environment, Path first, Class<?> main, String... arguments) {
+        return java(environment, first + File.pathSeparator + System.getProperty("java.class.path"), main, arguments);
+    }
+
+    private static Child java(Map<String, String> environment, String classPath, Class<?> main, String... arguments) {
         List<String> command = new ArrayList<>(List.of(
                 Path.of(System.getProperty("java.home"), "bin", "java").toString(),
                 "--add-modules=jdk.incubator.vector",
@@ -19,7 +29,7 @@ record Child(int status, String out, String err) {
                 "-XX:+UseSerialGC",
                 "-XX:TieredStopAtLevel=1",
                 "-cp",
-                System.getProperty("java.class.path"),
+                classPath,
                 main.getName()));
         command.addAll(List.of(arguments));
         return run(environment, command);

@@ -17,15 +17,9 @@ import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.ValueSource;
-import org.kmrank.api.BackendChoice;
-import org.kmrank.api.Backends;
 import org.kmrank.cli.Kmrank;
-import org.kmrank.data.Sampling;
 import org.kmrank.data.TimeCourse;
-import org.kmrank.engine.Backend;
-import org.kmrank.engine.PairProblem;
 import org.kmrank.engine.Problem;
-import org.kmrank.engine.Workers;
 import org.kmrank.engine.cuda.StandIns.Dial;
 import org.kmrank.engine.cuda.runtime.SearchPath;
 
@@ -51,32 +45,6 @@ class CommandTest {
         public static void main(String[] arguments) {
             Dial.CARDS.set(3);
             Kmrank.main(arguments);
-        }
-    }
-
-    /** Prints what {@code auto} takes as jobs, cards and the kernel cache change. */
-    static final class Choices {
-        public static void main(String[] arguments) {
-            choose(1e9, 2);
-            choose(8e10, 2);
-            try (Backend card = CudaBackend.open()) {
-                PairProblem.draw(3, 3, Sampling.even(6), 0, 2, new Random(1)).scan(card, 0);
-            }
-            choose(8e10, 2);
-            choose(1e13, 32);
-            Dial.SLOW_CARDS.set(1);
-            choose(1e13, 32);
-            choose(1e13, 2);
-            Dial.BUSY_CARDS.set(1);
-            choose(1e13, 2);
-        }
-
-        private static void choose(double flops, int threads) {
-            long inits = Dial.INITS.get();
-            try (Backend backend = Backends.open(BackendChoice.AUTO, new Workers(threads), flops)) {
-                System.out.println(
-                        backend.description().split(" ", 2)[0] + (Dial.INITS.get() > inits ? "" : " at once"));
-            }
         }
     }
 
@@ -153,15 +121,6 @@ class CommandTest {
         assertClose("scores", scores(both), scores(one), 1e-8);
         assertThat(rank(environment, OnThreeCards.class, "--device", "2").status())
                 .isEqualTo(3);
-    }
-
-    @Test
-    void autoWeighsTheJobTheCacheAndTheCard() {
-        Child run = Child.java(standInsWith("XDG_CACHE_HOME", folder.toString()), Choices.class);
-
-        assertThat(run.out().lines())
-                .as(run.err())
-                .containsExactly("cpu at once", "cpu", "cuda", "cuda", "cpu", "cuda", "cpu");
     }
 
     @Test

@@ -96,7 +96,7 @@ public final class StandIns {
     }
 
     /** What makes a process use the stand-ins. */
-    static Map<String, String> environment() {
+    public static Map<String, String> environment() {
         return Map.of(
                 SearchPath.VARIABLE,
                 folder().toString(),

@@ -29,15 +29,15 @@ public record KernelCache(Path folder) {
         return new KernelCache(folder.resolve("sm_" + architecture));
     }
 
-    public boolean holdsAny() {
-        return !SearchPath.matches(folder, "*.bin").isEmpty();
+    public int size() {
+        return SearchPath.matches(folder, "*.bin").size();
     }
 
     byte[] get(String recipe, Supplier<byte[]> compile) {
         Path file = folder.resolve(UUID.nameUUIDFromBytes(recipe.getBytes(StandardCharsets.UTF_8)) + ".bin");
         return read(file).orElseGet(() -> {
             byte[] cubin = compile.get();
-            write(file, cubin);
+            replace(file, withChecksum(cubin));
             return cubin;
         });
     }
@@ -55,12 +55,12 @@ public record KernelCache(Path folder) {
         }
     }
 
-    /** Other processes see the whole file or none. */
-    private void write(Path file, byte[] cubin) {
-        Path partial = folder.resolve(UUID.randomUUID() + ".part");
+    /** Writes a file of the cache if it can. Other processes see the whole of it or the one before. */
+    public static void replace(Path file, byte[] content) {
+        Path partial = file.resolveSibling(UUID.randomUUID() + ".part");
         try {
-            Files.createDirectories(folder);
-            Files.move(Files.write(partial, withChecksum(cubin)), file, StandardCopyOption.ATOMIC_MOVE);
+            Files.createDirectories(file.getParent());
+            Files.move(Files.write(partial, content), file, StandardCopyOption.ATOMIC_MOVE);
         } catch (IOException _) {
             partial.toFile().delete();
         }
