@@ -19,7 +19,7 @@ class ArchitectureTest {
     private static final List<String> LAYERS = List.of("""
             text stats data prepare model engine engine.check
             engine.cpu.simd engine.cpu.em engine.cpu.score engine.pairs engine.cpu.pairs engine.cpu
-            engine.cuda.runtime engine.cuda.em engine.cuda.pairs engine.cuda
+            engine.cuda.runtime engine.cuda.em engine.cuda.score engine.cuda.pairs engine.cuda
             io.table io.design
             fit score quality curves rhythm regulators cluster rank compare connect simulate bench
             io io.results report api cli""".split("\\s+"));

@@ -35,7 +35,20 @@ public interface GeneScorer extends AutoCloseable {
      *
      * @param covariances of each point with the first
      */
-    record Curves(Evidence evidence, DMatrixRMaj means, DMatrixRMaj variances, DMatrixRMaj covariances) {}
+    record Curves(Evidence evidence, DMatrixRMaj means, DMatrixRMaj variances, DMatrixRMaj covariances) {
+        public static Curves blank(GeneSet set) {
+            int points = set.model()
+                    .noises()
+                    .getFirst()
+                    .kernels()
+                    .getFirst()
+                    .readout()
+                    .variances()
+                    .numCols;
+            DMatrixRMaj means = new DMatrixRMaj(set.rows().length, points);
+            return new Curves(Evidence.blank(set.rows().length), means, means.createLike(), means.createLike());
+        }
+    }
 
     /** Each gene's likelihood under each component. They stay with the back end, so take some thousands of genes. */
     Likelihoods weigh(List<GeneSet> sets);

@@ -10,11 +10,11 @@ import org.kmrank.engine.PairScanner;
 import org.kmrank.engine.ScoreTable;
 import org.kmrank.engine.Workers;
 import org.kmrank.engine.Workspace;
-import org.kmrank.engine.cpu.score.CpuScorer;
 import org.kmrank.engine.cuda.em.CudaWorkspace;
 import org.kmrank.engine.cuda.pairs.CudaPairScanner;
 import org.kmrank.engine.cuda.runtime.CudaCallException;
 import org.kmrank.engine.cuda.runtime.Gpu;
+import org.kmrank.engine.cuda.score.CudaScorer;
 
 /** The back end on one NVIDIA card. Its methods and those of its workspaces throw {@link CudaCallException}. */
 public final class CudaBackend implements Backend {
@@ -53,10 +53,9 @@ public final class CudaBackend implements Backend {
         return gpu.run(() -> new CudaWorkspace(gpu, course));
     }
 
-    /** No kernel computes the score, so the processor does. */
     @Override
     public GeneScorer load(ScoreTable table) {
-        return new CpuScorer(table, gpu.workers);
+        return new CudaScorer(gpu, table);
     }
 
     @Override

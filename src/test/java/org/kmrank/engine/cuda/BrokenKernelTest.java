@@ -27,6 +27,21 @@ class BrokenKernelTest {
         }
     }
 
+    @SuppressWarnings("JUnitMethodInvoked") // The suite is what is under test.
+    private static void runScoreCases(UnaryOperator<String> sources) {
+        try (Backend backend = StandIns.open(sources)) {
+            BackendContract suite = new BackendContract() {
+                @Override
+                protected Backend backend() {
+                    return backend;
+                }
+            };
+            suite.evidenceAndCurvesEqualKriging(9, 0.25, false, 4);
+            suite.weightsAreLearnedByEmFromEachPoolOfSets();
+            suite.aRotatedSetIsWeighedAsTheRotatedGenesAndGramsAreTheirDefinition();
+        }
+    }
+
     private static UnaryOperator<String> changed(String file, String right, String wrong) {
         assertThat(KernelCompiler.packedSource(file)).containsOnlyOnce(right);
         // Skips here, outside the expectation of a failure, if the stand-ins can't be built.
@@ -40,6 +55,31 @@ class BrokenKernelTest {
     void theKernelsAsTheyArePass() {
         runCase(KernelCompiler::packedSource);
         runPairs(KernelCompiler::packedSource);
+        runScoreCases(KernelCompiler::packedSource);
+    }
+
+    /** One fault for each kernel. */
+    @ParameterizedTest
+    @CsvSource(
+            delimiter = '|',
+            value = {
+                "likelihood.cu | counts[gene] = count                 | counts[gene] = count / 2",
+                "likelihood.cu | isnan(value) ? 0 : value             | isnan(value) ? 1e-3 : value",
+                "likelihood.cu | gene.z(j) *= factor                  | gene.z(j) *= 1",
+                "likelihood.cu | logDeterminant += log(D)             | logDeterminant = log(D)",
+                "likelihood.cu | + gene.index] = L                    | + gene.index] = L * L",
+                "likelihood.cu | gene.q(model.noiseOf(c)) - gene.q(c) | gene.squares() - gene.q(c)",
+                "likelihood.cu | weights[gene.index] / gene.squares() | weights[gene.index]",
+                "curves.cu     | y += model.v                         | y -= model.v",
+                "curves.cu     | h -= gene.factor                     | h += gene.factor",
+                "curves.cu     | moments.mean * moments.start         | moments.mean * moments.mean",
+                "mixture.cu    | step < steps                         | step <= steps",
+                "mixture.cu    | starts[mixture + step] <= place      | starts[mixture + step] < place"
+            })
+    void aWrongScoreFails(String file, String right, String wrong) {
+        UnaryOperator<String> sources = changed(file, right, wrong);
+
+        assertThatThrownBy(() -> runScoreCases(sources)).isInstanceOf(AssertionError.class);
     }
 
     @ParameterizedTest

@@ -19,6 +19,7 @@ import org.kmrank.engine.cuda.runtime.Platform;
 import org.kmrank.engine.cuda.runtime.Program;
 import org.kmrank.engine.cuda.runtime.SearchPath;
 import org.kmrank.engine.cuda.runtime.Toolkit;
+import org.kmrank.engine.cuda.score.ScoreProgram;
 
 /** Compiles every program with the installed NVRTC and prints the assembler's report. Arguments: sm, dimensions. */
 final class CompileAll {
@@ -27,6 +28,7 @@ final class CompileAll {
     /** Every program of the product. */
     static List<Program> programs(int... dimensions) {
         List<Program> programs = new ArrayList<>(List.of(DevicePartitions.PROGRAM, Hankel.PROGRAM, CardScreen.PROGRAM));
+        Arrays.stream(ScoreProgram.values()).map(ScoreProgram::program).forEach(programs::add);
         for (int m : dimensions) {
             Arrays.stream(FitProgram.values()).map(program -> program.of(m)).forEach(programs::add);
         }

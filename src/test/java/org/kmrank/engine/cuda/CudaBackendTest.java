@@ -43,6 +43,7 @@ import org.kmrank.engine.cuda.runtime.DeviceArray;
 import org.kmrank.engine.cuda.runtime.DeviceMemory;
 import org.kmrank.engine.cuda.runtime.Lane;
 import org.kmrank.engine.cuda.runtime.MemoryBudget;
+import org.kmrank.engine.cuda.runtime.Scopes;
 import org.kmrank.model.Fit;
 
 /** How the back end treats the card: its memory, its faults and the host's waits. */
@@ -212,7 +213,7 @@ class CudaBackendTest {
         try (Lane one = new Lane(card);
                 Lane other = new Lane(card)) {
             Supplier<List<Double>> task = () -> {
-                try (DeviceMemory memory = new DeviceMemory(MemoryBudget.ofFreeMemory(), _ -> {})) {
+                try (DeviceMemory memory = new Scopes().open(MemoryBudget.ofFreeMemory())) {
                     DeviceArray.Doubles cell = memory.doubles(1);
                     cell.clear();
                     double withoutWait = other.submit(cell::read).join()[0];

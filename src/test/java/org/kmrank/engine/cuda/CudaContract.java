@@ -5,22 +5,34 @@ import static org.kmrank.engine.Closeness.assertClose;
 import static org.kmrank.engine.Closeness.assertSameFit;
 
 import java.util.ArrayList;
+import java.util.Arrays;
+import java.util.Collections;
 import java.util.List;
 import java.util.Random;
 import java.util.concurrent.CompletableFuture;
+import java.util.function.IntFunction;
 import java.util.stream.IntStream;
+import org.ejml.data.DMatrixRMaj;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;
+import org.kmrank.data.Sample;
 import org.kmrank.data.Sampling;
+import org.kmrank.data.TimeCourse;
 import org.kmrank.data.TimeGrid;
+import org.kmrank.data.Transform;
 import org.kmrank.engine.Backend;
 import org.kmrank.engine.BackendContract;
+import org.kmrank.engine.CourseModel;
 import org.kmrank.engine.FitJob;
 import org.kmrank.engine.FitSettings;
+import org.kmrank.engine.GeneScorer;
+import org.kmrank.engine.GeneSet;
 import org.kmrank.engine.Innovation;
+import org.kmrank.engine.Likelihoods;
 import org.kmrank.engine.Partition;
 import org.kmrank.engine.Problem;
+import org.kmrank.engine.ScoreTable;
 import org.kmrank.engine.Workers;
 import org.kmrank.engine.Workspace;
 import org.kmrank.engine.cpu.CpuBackend;
@@ -28,6 +40,12 @@ import org.kmrank.engine.cuda.em.Hankel;
 import org.kmrank.engine.cuda.em.Wave;
 import org.kmrank.engine.cuda.runtime.Lane;
 import org.kmrank.model.Fit;
+import org.kmrank.score.Geometry;
+import org.kmrank.score.Measurements;
+import org.kmrank.score.Question;
+import org.kmrank.score.Question.Disturbance;
+import org.kmrank.score.Shape;
+import org.kmrank.score.TimeKernels;
 
 /** The contract of all back ends, and the sizes at which this one changes its layout or its way. */
 abstract class CudaContract extends BackendContract {
@@ -184,6 +202,112 @@ abstract class CudaContract extends BackendContract {
                 .toList();
 
         assertHankelAsOnCpu(backend(), problem, partitions, lag);
+    }
+
+    /** Eight times of five subjects with courses of their own, of whom the first gene has lost one whole. */
+    private static final class Subjects {
+        final ScoreTable table;
+        final CourseModel model;
+        final int[] rows;
+        final double[] weights;
+
+        Subjects(int n, double missing) {
+            Random random = new Random(n);
+            Sampling sampling = Sampling.of(IntStream.range(0, 40)
+                    .mapToObj(s -> new Sample("", Math.floorDiv(s, 5), "", "p" + s % 5, List.of()))
+                    .toList());
+            double[] values = new double[n * 40];
+            Arrays.setAll(
+                    values,
+                    cell -> (cell < 40 && cell % 5 == 0) || random.nextDouble() < missing
+                            ? Double.NaN
+                            : random.nextGaussian() + cell / 40 % 3 * Math.sin(sampling.timeIndex(cell % 40)));
+            Workers workers = new Workers(1);
+            TimeCourse course = new TimeCourse(
+                    IntStream.range(0, n).mapToObj(gene -> "g" + gene).toList(), sampling, values);
+            Measurements genes = new Measurements(course, Transform.NONE, new CpuBackend(workers), workers);
+            Question question = Question.ofTime(genes.design())
+                    .disturbedBy(List.of(new Disturbance(
+                            List.of(
+                                    random.doubles(40).toArray(),
+                                    random.doubles(40).toArray()),
+                            new double[] {0, 2})));
+            Geometry geometry = new Geometry(genes, question, workers);
+            model = geometry.model(
+                    geometry.kernels(new TimeKernels(sampling)
+                            .autoregressions().stream().map(Shape::signal).toList()),
+                    4);
+            table = genes.table(genes.observed());
+            rows = genes.rows();
+            weights = random.doubles(model.signalComponents().length, 0.01, 1).toArray();
+        }
+
+        /** Each kind of answer, for the table whole and in rounds that are partly rotated. */
+        List<double[]> score(Backend backend) {
+            Random random = new Random(1);
+            List<GeneSet> sets = new ArrayList<>(List.of(new GeneSet(model, rows)));
+            for (int round = 0; round < 7; round++) {
+                int[] some = random.ints(round < 6 ? 33 : 5, 0, rows.length).toArray();
+                DMatrixRMaj turned = model.basis().copy();
+                Arrays.setAll(turned.data, at -> turned.data[at] * random.nextDouble(0.1, 0.4));
+                sets.add(new GeneSet(
+                        model,
+                        some,
+                        round < 2
+                                ? null
+                                : new GeneSet.Rotation(
+                                        turned,
+                                        random.doubles(some.length, 9, 50).toArray())));
+            }
+            List<double[]> answers = new ArrayList<>();
+            try (GeneScorer scorer = backend.load(table);
+                    Likelihoods likelihoods = scorer.weigh(sets)) {
+                for (GeneScorer.Evidence evidence : scorer.evidence(sets, weights)) {
+                    answers.addAll(List.of(evidence.logOdds(), evidence.signal(), evidence.noise()));
+                    answers.add(
+                            Arrays.stream(evidence.freedom()).asDoubleStream().toArray());
+                }
+                GeneScorer.Curves curves = scorer.curves(sets.getFirst(), weights);
+                answers.addAll(List.of(curves.means().data, curves.variances().data, curves.covariances().data));
+                answers.addAll(likelihoods.learn(List.of(new int[] {0}, new int[] {7, 2, 4}), weights, 4));
+                answers.addAll(likelihoods.mix(IntStream.of(5, 0, 7)
+                        .mapToObj(set -> new Likelihoods.Mixture(set, weights))
+                        .toList()));
+                List<double[]> ofGenes = sets.stream()
+                        .map(set -> random.doubles(set.rows().length).toArray())
+                        .toList();
+                scorer.grams(sets, ofGenes).forEach(gram -> answers.add(gram.data));
+            }
+            return answers;
+        }
+    }
+
+    @ParameterizedTest
+    @CsvSource({"1, 0", "129, 0.05", "2100, 0.25"})
+    void theScoreOfOneSlabOrSeveralIsTheCpus(int genes, double missing) {
+        Subjects given = new Subjects(genes, missing);
+        List<double[]> expected = given.score(new CpuBackend(new Workers(1)));
+        List<double[]> answers = given.score(backend());
+
+        assertThat(answers).hasSameSizeAs(expected);
+        for (int i = 0; i < expected.size(); i++) {
+            assertClose("answer " + i, answers.get(i), expected.get(i), 1e-8);
+        }
+    }
+
+    @Test
+    void manyThreadsScoreAndFitAtOnceAndGetTheSameBytes() {
+        Subjects given = new Subjects(40, 0.05);
+        Problem problem =
+                Problem.draw(9, 2, Sampling.even(6), 0, new Random(22)).standardised();
+        List<FitJob> jobs = restarts(problem, 9, 2, 2);
+        IntFunction<List<?>> work = _ -> List.of(
+                given.score(backend()),
+                problem.fit(backend(), jobs, new FitSettings(0, 3, Innovation.WOODBURY, false)));
+
+        assertThat(new Workers(6).mapIndices(12, work))
+                .usingRecursiveComparison()
+                .isEqualTo(Collections.nCopies(12, work.apply(0)));
     }
 
     /** A virtual thread may come back from any wait on another thread of the system. */

@@ -1,5 +1,7 @@
 package org.kmrank.engine.cpu.score;
 
+import static org.kmrank.engine.Components.NEGLIGIBLE;
+
 import java.util.Arrays;
 import java.util.List;
 import java.util.Optional;
@@ -16,8 +18,6 @@ import org.kmrank.engine.cpu.simd.MatrixKernels;
  * place of its y. One product a family then turns those of the whole block into curves.
  */
 final class BlockCurves {
-    private static final double NEGLIGIBLE = 1e-7;
-
     private final PackedModel packed;
     private final GeneLikelihood likelihood;
     private final Curves out;

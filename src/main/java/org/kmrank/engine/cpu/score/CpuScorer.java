@@ -58,10 +58,7 @@ public record CpuScorer(ScoreTable table, Workers workers) implements GeneScorer
 
     @Override
     public Curves curves(GeneSet set, double[] weights) {
-        int points =
-                set.model().noises().getFirst().kernels().getFirst().readout().variances().numCols;
-        DMatrixRMaj means = new DMatrixRMaj(set.rows().length, points);
-        Curves out = new Curves(blank(set), means, means.createLike(), means.createLike());
+        Curves out = Curves.blank(set);
         workers.forEach(stretches(List.of(set)), stretch -> {
             GeneLikelihood likelihood = new GeneLikelihood(stretch.packed);
             BlockCurves curves = new BlockCurves(stretch.packed, likelihood, out);

@@ -1,13 +1,12 @@
 package org.kmrank.engine.cpu.score;
 
+import static org.kmrank.engine.Components.LEAST_LOG;
+
 import org.kmrank.engine.GeneScorer.Evidence;
 import org.kmrank.engine.cpu.score.PackedModel.Family;
 
 /** One gene under every component, by the equations of {@link org.kmrank.engine.CourseModel}. It serves gene after gene. */
 final class GeneLikelihood {
-    /** Keeps products of likelihoods and weights from being subnormal, which is slow. */
-    private static final double LEAST_LOG = -600;
-
     /** Relative to the largest. */
     final double[] L;
     /** The posterior probability of each component, once {@link #weigh} has run. */

@@ -1,5 +1,7 @@
 package org.kmrank.engine.cpu.score;
 
+import static org.kmrank.engine.Components.REDUNDANT;
+
 import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.List;
@@ -12,9 +14,6 @@ import org.kmrank.engine.cpu.simd.MatrixKernels;
  * q loses sum_a u_a^2 / D_a, and -2 log L gains sum_a log D_a.
  */
 final class MissingSamples {
-    /** A cell with a smaller D lies in the nuisance already, as when it is the last of its subject. */
-    private static final double REDUNDANT = 1e-9;
-
     private static final double NEAR_UNDERFLOW = 1e-200;
 
     /** sum_a log D_a, for each component. */

@@ -1,5 +1,7 @@
 package org.kmrank.engine.cpu.score;
 
+import static org.kmrank.engine.Components.FAINT;
+
 import java.util.Arrays;
 import org.kmrank.engine.GeneSet;
 import org.kmrank.engine.ScoreTable;
@@ -9,9 +11,6 @@ import org.kmrank.engine.cpu.simd.Matrix;
 
 /** The products of one block of a set's genes with a model's vectors. The scratch buffers serve block after block. */
 final class Projections {
-    /** A gene that lies wholly in the nuisance is left this share of its squares, and not rounding error. */
-    private static final double FAINT = 1e-11;
-
     private static final int[] NONE = {};
 
     /** The genes, with 0 in each missing cell. */

@@ -6,7 +6,9 @@ import java.util.List;
 import java.util.Map;
 import java.util.Set;
 import java.util.concurrent.ConcurrentHashMap;
+import java.util.concurrent.locks.Lock;
 import java.util.function.IntFunction;
+import java.util.function.Supplier;
 import java.util.stream.IntStream;
 import org.kmrank.data.InputException;
 import org.kmrank.engine.cuda.runtime.DeviceMemory;
@@ -41,17 +43,32 @@ record WaveScheduler(Gpu gpu, Work work, IntFunction<InputException> refusal) {
     }
 
     void run(List<List<Integer>> waves) {
-        // Another caller's batch would compete for the memory.
-        synchronized (gpu) {
-            for (List<List<Integer>> waiting = waves; !waiting.isEmpty(); ) {
-                List<List<Integer>> left = fly(waiting);
-                if (left.size() == waiting.size()) {
-                    run(left.size() == 1 ? halves(left.getFirst()) : List.of(left.getFirst()));
-                    left = left.subList(1, left.size());
-                }
-                waiting = left;
-            }
+        List<List<Integer>> left = holding(gpu.batches.readLock(), () -> fly(waves));
+        if (!left.isEmpty()) {
+            // Another caller's batch would compete for the memory.
+            holding(gpu.batches.writeLock(), () -> flyAll(left));
         }
+    }
+
+    private static <T> T holding(Lock lock, Supplier<T> work) {
+        lock.lock();
+        try {
+            return work.get();
+        } finally {
+            lock.unlock();
+        }
+    }
+
+    private List<List<Integer>> flyAll(List<List<Integer>> waves) {
+        for (List<List<Integer>> waiting = waves; !waiting.isEmpty(); ) {
+            List<List<Integer>> left = fly(waiting);
+            if (left.size() == waiting.size()) {
+                flyAll(left.size() == 1 ? halves(left.getFirst()) : List.of(left.getFirst()));
+                left = left.subList(1, left.size());
+            }
+            waiting = left;
+        }
+        return waves;
     }
 
     private List<List<Integer>> halves(List<Integer> wave) {

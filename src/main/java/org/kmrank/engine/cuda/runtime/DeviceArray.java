@@ -3,6 +3,7 @@ package org.kmrank.engine.cuda.runtime;
 import static org.kmrank.engine.cuda.runtime.CudaCallException.checkDriver;
 
 import java.nio.ByteBuffer;
+import java.nio.DoubleBuffer;
 import java.nio.IntBuffer;
 import java.util.Objects;
 import jcuda.driver.CUdeviceptr;
@@ -94,8 +95,26 @@ public abstract sealed class DeviceArray {
                     (staging, from, count) -> staging.asDoubleBuffer().put(values, from, count));
         }
 
+        /** Overwrites all elements with the values from this one on. */
+        public void write(double[] values, int first) {
+            upload(
+                    Math.toIntExact(length),
+                    (staging, from, count) -> staging.asDoubleBuffer().put(values, first + from, count));
+        }
+
+        /** Copies all elements into the values, from this one on. */
+        public void read(double[] values, int first) {
+            for (int done = 0; done < length; ) {
+                DoubleBuffer piece = fetch(done).asDoubleBuffer();
+                piece.get(0, values, first + done, piece.limit());
+                done += piece.limit();
+            }
+        }
+
         public double[] read() {
-            return new Download(this).next(Math.toIntExact(length));
+            double[] values = new double[Math.toIntExact(length)];
+            read(values, 0);
+            return values;
         }
 
         /** Overwrites the first elements from elsewhere on the card. */

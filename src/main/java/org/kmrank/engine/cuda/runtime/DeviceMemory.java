@@ -4,7 +4,6 @@ import static org.kmrank.engine.cuda.runtime.CudaCallException.checkDriver;
 
 import java.util.ArrayList;
 import java.util.List;
-import java.util.function.Consumer;
 import jcuda.driver.CUresult;
 import jcuda.driver.JCudaDriver;
 import org.jspecify.annotations.Nullable;
@@ -24,9 +23,6 @@ public final class DeviceMemory implements AutoCloseable {
         }
     }
 
-    /** Each call of the driver takes its time, so small arrays share blocks of this part of the free memory. */
-    private static final int BLOCKS_IN_FREE_MEMORY = 1024;
-
     /** The driver packs what is smaller into such pages by itself. */
     private static final long SMALLEST_BLOCK = 2 << 20;
 
@@ -36,16 +32,22 @@ public final class DeviceMemory implements AutoCloseable {
     private record Place(DeviceArray.Allocation allocation, long offset) {}
 
     private final MemoryBudget budget;
-    private final Consumer<DeviceMemory> onClose;
+    private final Scopes scopes;
     private final long blockBytes;
     private final List<DeviceArray.Allocation> allocations = new ArrayList<>();
+    private final List<DeviceArray.Allocation> blocks = new ArrayList<>();
     private long bytesTaken;
     private @Nullable Place restOfBlock;
 
-    public DeviceMemory(MemoryBudget budget, Consumer<DeviceMemory> onClose) {
+    DeviceMemory(MemoryBudget budget, Scopes scopes, long blockBytes) {
         this.budget = budget;
-        this.onClose = onClose;
-        blockBytes = budget.freeBytes() / BLOCKS_IN_FREE_MEMORY;
+        this.scopes = scopes;
+        this.blockBytes = blockBytes;
+    }
+
+    /** Opens another scope under the same budget. */
+    public DeviceMemory sibling() {
+        return scopes.open(budget);
     }
 
     public DeviceArray.Doubles doubles(long count) {
@@ -88,29 +90,38 @@ public final class DeviceMemory implements AutoCloseable {
     }
 
     private Place place(long bytes) {
-        if (blockBytes <= SMALLEST_BLOCK || bytes > blockBytes / 2) {
-            return new Place(allocate(bytes), 0);
+        if (blockBytes <= SMALLEST_BLOCK || bytes > blockBytes) {
+            take(bytes);
+            allocations.add(allocate(bytes));
+            return new Place(allocations.getLast(), 0);
         }
-        Place place = restOfBlock != null && restOfBlock.offset + bytes <= blockBytes
-                ? restOfBlock
-                : new Place(allocate(blockBytes), 0);
+        if (restOfBlock == null || restOfBlock.offset + bytes > blockBytes) {
+            take(blockBytes);
+            blocks.add(scopes.spareBlock().orElseGet(() -> allocate(blockBytes)));
+            restOfBlock = new Place(blocks.getLast(), 0);
+        }
+        Place place = restOfBlock;
         restOfBlock = new Place(place.allocation, place.offset + Math.ceilDiv(bytes, ALIGNMENT) * ALIGNMENT);
         return place;
     }
 
-    private DeviceArray.Allocation allocate(long bytes) {
+    private void take(long bytes) {
         budget.take(bytes);
         bytesTaken += bytes;
+    }
+
+    private static DeviceArray.Allocation allocate(long bytes) {
         DeviceArray.Allocation allocation = new DeviceArray.Allocation();
         // The driver refuses a size of zero.
         checkDriver("cuMemAlloc", JCudaDriver.cuMemAlloc(allocation, Math.max(bytes, 1)));
-        allocations.add(allocation);
         return allocation;
     }
 
     /** Frees all once this lane is done with it, whatever fails, and returns the last failure. */
     public int free() {
         int failure = Lane.current().drain();
+        allocations.addAll(scopes.end(this, blocks));
+        blocks.clear();
         for (DeviceArray.Allocation allocation : allocations) {
             int status = JCudaDriver.cuMemFree(allocation);
             failure = status == CUresult.CUDA_SUCCESS ? failure : status;
@@ -119,7 +130,6 @@ public final class DeviceMemory implements AutoCloseable {
         restOfBlock = null;
         budget.giveBack(bytesTaken);
         bytesTaken = 0;
-        onClose.accept(this);
         return failure;
     }
 

@@ -1,18 +1,21 @@
 package org.kmrank.engine.cuda.runtime;
 
 import java.util.ArrayList;
+import java.util.Deque;
 import java.util.List;
-import java.util.Set;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.CompletionException;
-import java.util.concurrent.ConcurrentHashMap;
+import java.util.concurrent.ConcurrentLinkedDeque;
+import java.util.concurrent.Semaphore;
 import java.util.concurrent.atomic.AtomicInteger;
+import java.util.concurrent.locks.ReadWriteLock;
+import java.util.concurrent.locks.ReentrantReadWriteLock;
 import java.util.function.Consumer;
 import java.util.function.Supplier;
 import java.util.stream.Stream;
 import org.kmrank.engine.Workers;
 
-/** A card at work: its lanes, its kernels and its memory. It serves one caller at a time, on any thread. */
+/** A card at work: its lanes, its kernels and its memory. Callers on any threads share the lanes. */
 public final class Gpu implements AutoCloseable {
     /** So many threads unpack results as fast as the bus brings them. */
     private static final int MOST_LANES = 16;
@@ -22,9 +25,16 @@ public final class Gpu implements AutoCloseable {
 
     public final LoadedPrograms kernels;
 
+    /** Held for reading by a batch of waves, and for writing by one that is short of memory. */
+    public final ReadWriteLock batches = new ReentrantReadWriteLock();
+
     private final List<Lane> lanes;
-    private final Set<DeviceMemory> scopes = ConcurrentHashMap.newKeySet();
-    private boolean isClosed;
+    /** The lane that worked last comes first, so that a lone caller needs one set of library handles. */
+    private final Deque<Lane> idle;
+
+    private final Semaphore idleCount;
+    private final Scopes scopes = new Scopes();
+    private volatile boolean isClosed;
 
     public Gpu(Card card, KernelCompiler compiler, Workers workers) {
         this.workers = workers;
@@ -32,6 +42,8 @@ public final class Gpu implements AutoCloseable {
         lanes = Stream.generate(() -> new Lane(card))
                 .limit(Math.min(MOST_LANES, workers.threads()))
                 .toList();
+        idle = new ConcurrentLinkedDeque<>(lanes);
+        idleCount = new Semaphore(lanes.size());
         try {
             perform(() -> {});
         } catch (RuntimeException problem) {
@@ -40,10 +52,10 @@ public final class Gpu implements AutoCloseable {
         }
     }
 
-    /** Does a task on the first lane. The memory and the kernels are for use within tasks. */
-    public synchronized <T> T run(Supplier<T> task) {
-        checkOpen();
-        return join(lanes.getFirst().submit(task));
+    /** Does a task on a lane, once one is idle. The memory and the kernels are for use within tasks. */
+    public <T> T run(Supplier<T> task) {
+        idleCount.acquireUninterruptibly();
+        return join(onIdleLane(task));
     }
 
     public void perform(Runnable task) {
@@ -53,26 +65,38 @@ public final class Gpu implements AutoCloseable {
         });
     }
 
-    /** Does the work for each item, on at most so many lanes at once. Even if it throws, all lanes have ended. */
-    public synchronized <T> void forEach(List<T> items, int mostLanes, Consumer<T> work) {
-        checkOpen();
-        int width = Math.min(items.size(), Math.min(mostLanes, lanes.size()));
-        AtomicInteger next = new AtomicInteger(width);
-        List<CompletableFuture<?>> tasks = new ArrayList<>();
-        for (Lane lane : lanes.subList(0, width)) {
-            int first = tasks.size();
-            tasks.add(lane.submit(() -> {
-                try {
-                    for (int item = first; item < items.size(); item = next.getAndIncrement()) {
-                        work.accept(items.get(item));
-                    }
-                } finally {
-                    next.set(items.size());
+    /** Does the work for each item, on the lanes that are idle but at most so many. Even if it throws, all have ended. */
+    public <T> void forEach(List<T> items, int mostLanes, Consumer<T> work) {
+        AtomicInteger next = new AtomicInteger();
+        Supplier<?> takeItems = () -> {
+            try {
+                for (int item = next.getAndIncrement(); item < items.size(); item = next.getAndIncrement()) {
+                    work.accept(items.get(item));
                 }
-                return lane;
-            }));
-        }
+            } finally {
+                next.set(items.size());
+            }
+            return next;
+        };
+        List<CompletableFuture<?>> tasks = new ArrayList<>();
+        idleCount.acquireUninterruptibly();
+        do {
+            tasks.add(onIdleLane(takeItems));
+        } while (tasks.size() < Math.min(items.size(), mostLanes) && idleCount.tryAcquire());
         join(CompletableFuture.allOf(tasks.toArray(CompletableFuture<?>[]::new)));
+    }
+
+    /** Takes a permit that has been acquired, and gives it back. */
+    private <T> CompletableFuture<T> onIdleLane(Supplier<T> task) {
+        if (isClosed) {
+            idleCount.release();
+            throw new IllegalStateException("The CUDA back end is closed.");
+        }
+        Lane lane = idle.removeFirst();
+        return lane.submit(task).whenComplete((_, _) -> {
+            idle.addFirst(lane);
+            idleCount.release();
+        });
     }
 
     private static <T> T join(CompletableFuture<T> task) {
@@ -86,12 +110,6 @@ public final class Gpu implements AutoCloseable {
         }
     }
 
-    private void checkOpen() {
-        if (isClosed) {
-            throw new IllegalStateException("The CUDA back end is closed.");
-        }
-    }
-
     /** Opens a scope of allocations, which ends with the back end at the latest. */
     public DeviceMemory memory() {
         return memory(MemoryBudget.ofFreeMemory());
@@ -99,13 +117,11 @@ public final class Gpu implements AutoCloseable {
 
     /** The same, for scopes that share the free memory. */
     public DeviceMemory memory(MemoryBudget budget) {
-        DeviceMemory scope = new DeviceMemory(budget, scopes::remove);
-        scopes.add(scope);
-        return scope;
+        return scopes.open(budget);
     }
 
     /** Ends a scope that outlives one task. */
-    public synchronized void release(DeviceMemory scope) {
+    public void release(DeviceMemory scope) {
         if (!isClosed) {
             perform(scope::close);
         }
@@ -116,10 +132,12 @@ public final class Gpu implements AutoCloseable {
         if (isClosed) {
             return;
         }
+        idleCount.acquireUninterruptibly(lanes.size());
         isClosed = true;
+        idleCount.release(lanes.size());
         lanes.subList(1, lanes.size()).forEach(Lane::close);
         lanes.getFirst().closeAfter(() -> {
-            List.copyOf(scopes).forEach(DeviceMemory::free);
+            scopes.freeAll();
             kernels.close();
         });
     }

@@ -6,6 +6,7 @@ import java.util.Collection;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.concurrent.ConcurrentHashMap;
 import jcuda.driver.CUfunction;
 import jcuda.driver.CUmodule;
 import jcuda.driver.JCudaDriver;
@@ -16,6 +17,7 @@ public final class LoadedPrograms implements AutoCloseable {
     private final KernelCompiler compiler;
     private final Workers workers;
     private final Map<Program, CUmodule> modules = new HashMap<>();
+    private final Map<Map.Entry<Program, String>, Kernel> kernels = new ConcurrentHashMap<>();
 
     LoadedPrograms(KernelCompiler compiler, Workers workers) {
         this.workers = workers;
@@ -36,7 +38,11 @@ public final class LoadedPrograms implements AutoCloseable {
         }
     }
 
-    public synchronized Kernel get(Program program, String name) {
+    public Kernel get(Program program, String name) {
+        return kernels.computeIfAbsent(Map.entry(program, name), _ -> find(program, name));
+    }
+
+    private synchronized Kernel find(Program program, String name) {
         load(List.of(program));
         CUfunction function = new CUfunction();
         checkDriver(
