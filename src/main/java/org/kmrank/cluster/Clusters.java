@@ -3,8 +3,10 @@ package org.kmrank.cluster;
 import java.util.Arrays;
 import java.util.Comparator;
 import java.util.List;
+import java.util.function.IntFunction;
 import java.util.function.IntPredicate;
 import java.util.stream.IntStream;
+import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 import org.kmrank.data.InputException;
 import org.kmrank.data.Remark;
@@ -36,21 +38,24 @@ public record Clusters(List<Cluster> all, int[] numbers, List<Remark> remarks) {
     public static Clusters of(
             List<Panel> panels, int rowCount, IntPredicate isCalled, @Nullable Integer count, Tasks tasks) {
         int[] called = IntStream.range(0, rowCount).filter(isCalled).toArray();
+        IntFunction<Pattern> patterns = Panel.patterns(panels, called, tasks);
         List<Centre> centres = Grouping.centres(
                 Arrays.stream(Subsample.spread(called.length, ENOUGH_GENES))
-                        .mapToObj(i -> Panel.pattern(panels, called[i]))
+                        .mapToObj(patterns)
                         .toList(),
                 count);
         int[] nearest = new int[rowCount];
         tasks.forEachIndex(
                 called.length,
-                i -> nearest[called[i]] =
-                        Centre.assign(Panel.pattern(panels, called[i]), centres, new double[centres.size()]));
-        List<Found> found = IntStream.range(0, centres.size())
-                .mapToObj(k ->
-                        Arrays.stream(called).filter(row -> nearest[row] == k).toArray())
-                .filter(rows -> rows.length > 0)
-                .map(rows -> describe(panels, rows))
+                i -> nearest[called[i]] = Centre.assign(patterns.apply(i), centres, new double[centres.size()]));
+        Found[] all = new Found[centres.size()];
+        tasks.run(
+                all.length,
+                k -> all[k] = describe(
+                        panels,
+                        Arrays.stream(called).filter(row -> nearest[row] == k).toArray()));
+        List<Found> found = Stream.of(all)
+                .filter(one -> one.rows.length > 0)
                 .sorted(Comparator.comparingDouble(Found::timing))
                 .toList();
         int[] numbers = new int[rowCount];

@@ -2,33 +2,56 @@ package org.kmrank.cluster;
 
 import java.util.Arrays;
 import java.util.List;
+import java.util.function.IntFunction;
+import java.util.stream.IntStream;
+import java.util.stream.Stream;
 import org.kmrank.curves.Departures;
+import org.kmrank.curves.Unsmoothed;
+import org.kmrank.data.Tasks;
 
 /**
  * The curves of one series, or its differences from another.
  *
+ * @param outlines what shapes are compared by. Smoothing would bend faint genes more than strong ones, and so part them
  * @param places for each row of the input, its gene among the departures; -1 if it has none, and is taken as flat
  */
-public record Panel(String series, Departures departures, int[] places) {
-    /** A row's curves in all panels, side by side. */
-    static Pattern pattern(List<Panel> panels, int row) {
-        int points = 0;
-        for (Panel panel : panels) {
-            points += panel.departures.times().length;
-        }
-        double[] joined = new double[points];
-        double variance = 0;
-        int start = 0;
-        for (Panel panel : panels) {
-            int gene = panel.places[row];
-            int length = panel.departures.times().length;
-            if (gene >= 0) {
-                System.arraycopy(panel.departures.outline(gene), 0, joined, start, length);
-                variance += panel.departures.varianceOfOutline(gene);
+public record Panel(String series, Departures departures, Unsmoothed outlines, int[] places) {
+    /** Of some rows: each one's outline, and the sum of its points' variances. */
+    private record Outlines(double[] values, double[] variances, int points) {}
+
+    /** For each of these rows, its outlines in all panels, side by side. */
+    static IntFunction<Pattern> patterns(List<Panel> panels, int[] rows, Tasks tasks) {
+        Outlines[] all = new Outlines[panels.size()];
+        tasks.run(all.length, i -> all[i] = panels.get(i).outlinesOf(rows, tasks));
+        int points = Stream.of(all).mapToInt(Outlines::points).sum();
+        return i -> {
+            double[] joined = new double[points];
+            double variance = 0;
+            int start = 0;
+            for (Outlines own : all) {
+                System.arraycopy(own.values, i * own.points, joined, start, own.points);
+                variance += own.variances[i];
+                start += own.points;
             }
-            start += length;
+            return Pattern.of(joined, variance);
+        };
+    }
+
+    private Outlines outlinesOf(int[] rows, Tasks tasks) {
+        int points = departures.times().length;
+        Outlines out = new Outlines(new double[rows.length * points], new double[rows.length], points);
+        int[] known = IntStream.range(0, rows.length)
+                .filter(i -> places[rows[i]] >= 0)
+                .toArray();
+        if (known.length > 0) {
+            Departures own = departures.unsmoothed(
+                    outlines, IntStream.of(known).map(i -> places[rows[i]]).toArray());
+            tasks.forEachIndex(known.length, k -> {
+                System.arraycopy(own.outline(k), 0, out.values, known[k] * points, points);
+                out.variances[known[k]] = own.varianceOfOutline(k);
+            });
         }
-        return Pattern.of(joined, variance);
+        return out;
     }
 
     /** Of those of these rows that have a curve; NaN where they are too few. */

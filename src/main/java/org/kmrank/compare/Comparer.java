@@ -1,9 +1,10 @@
 package org.kmrank.compare;
 
 import java.util.ArrayList;
-import java.util.Arrays;
+import java.util.EnumSet;
 import java.util.List;
 import java.util.Set;
+import java.util.function.IntFunction;
 import java.util.stream.IntStream;
 import java.util.stream.Stream;
 import org.kmrank.cluster.Clusters;
@@ -12,6 +13,7 @@ import org.kmrank.curves.Departures;
 import org.kmrank.curves.Effect;
 import org.kmrank.curves.GeneCurves;
 import org.kmrank.curves.MinChange;
+import org.kmrank.curves.Unsmoothed;
 import org.kmrank.data.Experiment;
 import org.kmrank.data.GeneStatus;
 import org.kmrank.data.InputException;
@@ -20,6 +22,7 @@ import org.kmrank.data.Series;
 import org.kmrank.engine.Backend;
 import org.kmrank.engine.Monitor;
 import org.kmrank.engine.Workers;
+import org.kmrank.engine.Workers.Both;
 import org.kmrank.quality.Quality;
 import org.kmrank.rank.Capacity;
 import org.kmrank.rank.PeriodBand;
@@ -37,7 +40,8 @@ import org.kmrank.text.Words;
 /** Compares the series of an experiment on a back end. */
 public record Comparer(Backend backend, Workers workers, Monitor monitor) {
     /** What some series give, with the curves of one of them against the reference. */
-    private record Part(Contrast contrast, SampleWeights weights, List<Remark> remarks, List<Remark> ofRhythms) {}
+    private record Part(
+            Contrast contrast, Panel panel, SampleWeights weights, List<Remark> remarks, List<Remark> ofRhythms) {}
 
     /** Refuses, before any work, what can't be compared. */
     public static void check(Experiment experiment, CompareSettings settings) {
@@ -82,19 +86,21 @@ public record Comparer(Backend backend, Workers workers, Monitor monitor) {
                         .getFirst();
 
         List<Contrast> contrasts = pairs.stream().map(Part::contrast).toList();
-        List<GeneDifference> genes = IntStream.range(0, experiment.genes().size())
-                .mapToObj(row -> withLargestDifference(whole.contrast.genes().get(row), contrasts, row))
-                .toList();
-        Clusters clusters = Clusters.of(
-                contrasts.stream()
-                        .map(one ->
-                                new Panel(one.series(), Departures.fromZero(one.curves(), one.times()), one.places()))
-                        .toList(),
-                genes.size(),
-                row -> genes.get(row).q() < FalseDiscovery.CALLED,
-                settings.clusters(),
-                workers);
-        Quality quality = Quality.of(experiment, List.of(whole.weights));
+        List<GeneDifference> genes = contrasts.size() == 1
+                ? whole.contrast.genes()
+                : rows(
+                        experiment.genes().size(),
+                        row -> withLargestDifference(whole.contrast.genes().get(row), contrasts, row));
+        Both<Clusters, Quality> both = workers.both(
+                () -> Clusters.of(
+                        pairs.stream().map(Part::panel).toList(),
+                        genes.size(),
+                        row -> genes.get(row).q() < FalseDiscovery.CALLED,
+                        settings.clusters(),
+                        workers),
+                () -> Quality.of(experiment, List.of(whole.weights)));
+        Clusters clusters = both.first();
+        Quality quality = both.second();
         Remark signs = Remark.info("Differences are " + Words.list(others) + " less " + Words.excerpt(reference)
                 + (settings.reference() == null ? "; --reference chooses another." : "."));
         List<Remark> remarks = Stream.of(List.of(signs), remarks(whole, pairs), quality.remarks(), clusters.remarks())
@@ -126,43 +132,43 @@ public record Comparer(Backend backend, Workers workers, Monitor monitor) {
             String other,
             CompareSettings settings,
             List<Part> pairs) {
-        Series joined = seenInTwo(experiment.joined(chosen), chosen);
+        Series joined = seenInTwo(experiment.joined(chosen, workers), chosen);
         Measurements genes = new Measurements(joined.usable(), joined.transform(), backend, workers);
         Differences differences = new Differences(genes, names(chosen), reference, other, backend, workers);
-        GeneCurves curves = differences.curves();
+        Both<Both<double[], double[]>, Differences.Fitted> both = workers.both(differences::p, differences::fitted);
+        GeneCurves curves = both.second().curves();
+        Unsmoothed unsmoothed = both.second().unsmoothed();
         Departures departures = Departures.fromZero(curves, differences.times());
-        double[] pOfAny = differences.p();
-        double[] pShape = differences.pOfShape(pOfAny);
+        double[] pOfAny = both.first().first();
+        double[] pShape = both.first().second();
         double[] p = pairs.isEmpty() || settings.minChange() == 0
-                ? MinChange.p(pOfAny, departures, settings.minChange(), workers)
+                ? MinChange.p(pOfAny, departures, unsmoothed, settings.minChange(), workers)
                 : pInSomePair(pOfAny, joined.usableRows(), pairs);
-        double[] q = FalseDiscovery.q(p);
-        double[] qShape = FalseDiscovery.q(pShape);
+        List<double[]> qs = workers.map(List.of(p, pShape), FalseDiscovery::q);
+        double[] q = qs.getFirst();
+        double[] qShape = qs.getLast();
         double[] scores = Score.of(genes, curves.evidence());
 
         int[] places = joined.usablePlaces();
         List<String> ids = experiment.genes();
-        List<GeneDifference> rows = IntStream.range(0, places.length)
-                .mapToObj(row -> {
-                    int i = places[row];
-                    if (i < 0) {
-                        return GeneDifference.setAside(
-                                ids.get(row), joined.statuses().get(row));
-                    }
-                    Effect effect = Effect.of(departures, i, q[i] < FalseDiscovery.CALLED);
-                    return new GeneDifference(
-                            ids.get(row),
-                            scores[i],
-                            p[i],
-                            q[i],
-                            GeneStatus.OK,
-                            pShape[i],
-                            qShape[i],
-                            effect.change(),
-                            effect.changeSe(),
-                            effect.changeTime());
-                })
-                .toList();
+        List<GeneDifference> rows = rows(places.length, row -> {
+            int i = places[row];
+            if (i < 0) {
+                return GeneDifference.setAside(ids.get(row), joined.statuses().get(row));
+            }
+            Effect effect = Effect.of(departures, i, q[i] < FalseDiscovery.CALLED);
+            return new GeneDifference(
+                    ids.get(row),
+                    scores[i],
+                    p[i],
+                    q[i],
+                    GeneStatus.OK,
+                    pShape[i],
+                    qShape[i],
+                    effect.change(),
+                    effect.changeSe(),
+                    effect.changeTime());
+        });
         PeriodBand band = pairs.isEmpty() ? settings.period() : null;
         RhythmComparison rhythms = band == null
                 ? new RhythmComparison(List.of(), List.of())
@@ -172,26 +178,31 @@ public record Comparer(Backend backend, Workers workers, Monitor monitor) {
                 .toList();
         return new Part(
                 new Contrast(other, differences.times(), rows, changes, curves, places),
+                new Panel(other, departures, unsmoothed, places),
                 genes.sampleWeights(),
                 Design.join(genes.remarks(), differences.remarks()),
                 rhythms.remarks());
     }
 
+    private List<GeneDifference> rows(int count, IntFunction<GeneDifference> ofRow) {
+        GeneDifference[] rows = new GeneDifference[count];
+        workers.forEachIndex(count, row -> rows[row] = ofRow.apply(row));
+        return List.of(rows);
+    }
+
     /** Over several series, a gene passes a least change if it does so in one of them. */
-    private static double[] pInSomePair(double[] pOfAny, int[] rows, List<Part> pairs) {
-        double[] p = new double[rows.length];
-        Arrays.setAll(p, i -> {
+    private double[] pInSomePair(double[] pOfAny, int[] rows, List<Part> pairs) {
+        return workers.figures(rows.length, i -> {
             double ofPairs = CombinedP.simes(pairs.stream()
                     .mapToDouble(pair -> pair.contrast.genes().get(rows[i]).p())
                     .toArray());
             return Double.isNaN(ofPairs) ? 1 : Math.max(pOfAny[i], ofPairs);
         });
-        return p;
     }
 
     /** Sets aside the genes of which fewer than two series have values enough. One may well be silent or constant. */
     private static Series seenInTwo(Series joined, List<Series> parts) {
-        Set<GeneStatus> unseen = Set.of(GeneStatus.NO_VALUES, GeneStatus.TOO_FEW_VALUES);
+        Set<GeneStatus> unseen = EnumSet.of(GeneStatus.NO_VALUES, GeneStatus.TOO_FEW_VALUES);
         List<GeneStatus> statuses = new ArrayList<>(joined.statuses());
         for (int row : joined.usableRows()) {
             int seen = 0;

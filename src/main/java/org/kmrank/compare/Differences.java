@@ -5,11 +5,14 @@ import java.util.Arrays;
 import java.util.List;
 import org.ejml.data.DMatrixRMaj;
 import org.kmrank.curves.GeneCurves;
+import org.kmrank.curves.Unsmoothed;
 import org.kmrank.data.InputException;
 import org.kmrank.data.Remark;
 import org.kmrank.engine.Backend;
+import org.kmrank.engine.CourseModel;
 import org.kmrank.engine.GeneScorer;
 import org.kmrank.engine.Workers;
+import org.kmrank.engine.Workers.Both;
 import org.kmrank.rhythm.Frequencies;
 import org.kmrank.rhythm.RhythmComparison;
 import org.kmrank.rhythm.RhythmQuestion;
@@ -99,17 +102,17 @@ final class Differences {
         return times;
     }
 
-    double[] p() {
-        return new Significance(backend, workers).p(genes, geometry, kernels);
-    }
-
-    /** Series that start from the same samples can't differ by a constant, so there both tests are one. */
-    double[] pOfShape(double[] p) {
+    /** The p of any difference, and of one of shape. Series that start from the same samples can't differ by a constant. */
+    Both<double[], double[]> p() {
+        Significance significance = new Significance(backend, workers);
         if (shared.haveBaseline() || !showsOffsets) {
-            return p;
+            double[] p = significance.p(genes, geometry, kernels);
+            return new Both<>(p, p);
         }
-        Geometry ofShapes = geometryOfShapes();
-        return new Significance(backend, workers).p(genes, ofShapes, ofShapes.kernels(shapes));
+        return workers.both(() -> significance.p(genes, geometry, kernels), () -> {
+            Geometry ofShapes = geometryOfShapes();
+            return significance.p(genes, ofShapes, ofShapes.kernels(shapes));
+        });
     }
 
     private Geometry geometryOfShapes() {
@@ -127,11 +130,14 @@ final class Differences {
         return RhythmComparison.of(genes, reference, other, difference, band, new Significance(backend, workers));
     }
 
-    GeneCurves curves() {
+    record Fitted(GeneCurves curves, Unsmoothed unsmoothed) {}
+
+    Fitted fitted() {
         List<Shape> brief = shared.areAligned() ? genes.shortResponses() : List.of();
+        CourseModel model = geometry.model(Design.join(kernels, geometry.kernels(brief)), genes.priorFreedom());
         try (GeneScorer scorer = backend.load(genes.table(genes.winsorised()))) {
-            return new GeneCurves(
-                    genes, scorer, geometry.model(Design.join(kernels, geometry.kernels(brief)), genes.priorFreedom()));
+            GeneCurves curves = new GeneCurves(genes, scorer, model);
+            return new Fitted(curves, new Unsmoothed(genes, model, curves.evidence(), false, backend));
         }
     }
 

@@ -1,8 +1,6 @@
 package org.kmrank.curves;
 
 import java.util.Arrays;
-import org.ejml.dense.row.CommonOps_DDRM;
-import org.kmrank.stats.Median;
 
 /** Fitted curves as departures from a baseline: a gene's own course from its first time, a difference from 0. */
 public final class Departures {
@@ -29,8 +27,8 @@ public final class Departures {
     }
 
     /** The same for each time by itself: noisier, but not drawn towards 0 or towards a smooth shape. */
-    Departures unsmoothed() {
-        return new Departures(curves.unsmoothed(), times, isFromFirst, sinusoids);
+    public Departures unsmoothed(Unsmoothed source, int[] genes) {
+        return new Departures(source.of(genes), times, isFromFirst, sinusoids);
     }
 
     public double[] times() {
@@ -43,8 +41,9 @@ public final class Departures {
 
     public double[] of(int gene) {
         double[] course = new double[times.length];
-        for (int t = 0; t < course.length; t++) {
-            course[t] = value(gene, t);
+        curves.copyCourse(gene, course);
+        for (int t = course.length - 1; isFromFirst && t >= 0; t--) {
+            course[t] -= course[0];
         }
         return course;
     }
@@ -68,14 +67,12 @@ public final class Departures {
 
     /** The curve for comparing shapes. A gene's own is taken about its mean, as its first time is no surer than another. */
     public double[] outline(int gene) {
-        double[] outline = CommonOps_DDRM.extractRow(curves.outlines().means(), gene, null).data;
-        return isFromFirst ? Sinusoids.centred(outline) : outline;
+        return isFromFirst ? Sinusoids.centred(of(gene)) : of(gene);
     }
 
     /** Summed over its points, by their median, so that a time without a value does not decide it. */
     public double varianceOfOutline(int gene) {
-        return (times.length - firstFree())
-                * Median.of(CommonOps_DDRM.extractRow(curves.outlines().variances(), gene, null).data);
+        return (times.length - firstFree()) * curves.usualVariance(gene);
     }
 
     /** When a course of such departures first gets half as far as it ever does; for a rhythm, its first peak. */
@@ -99,8 +96,9 @@ public final class Departures {
      * departure's first two moments, so those of a responder are these over the chance that the gene is one.
      */
     double seIfResponding(int gene, int t) {
-        double square = Math.pow(value(gene, t), 2);
-        double variance = Math.pow(se(gene, t), 2);
+        double square = value(gene, t) * value(gene, t);
+        double se = se(gene, t);
+        double variance = se * se;
         double oddsOfNull = Math.exp(-curves.evidence().logOdds()[gene]);
         return Math.sqrt(variance + oddsOfNull * Math.max(0, variance - square));
     }

@@ -26,32 +26,43 @@ public final class Distinctness {
     /** Takes curves over the groups of the genes' design. */
     public static double[] of(GeneCurves curves, Measurements genes, Tasks tasks) {
         int T = curves.points();
-        double[] even = new double[T];
-        Arrays.fill(even, 1);
-        double[] trust = even.clone();
+        double[] trust = new double[T];
+        Arrays.fill(trust, 1);
         Arrays.stream(genes.groupsOfShortResponses()).forEach(group -> trust[group] = OF_ONE_SAMPLE);
-        Eigensystem common = commonCourses(curves, genes, even);
+        double total = Arrays.stream(trust).sum();
+        // Each times the roots of the trust, as a course is before it is taken along them.
         DMatrixRMaj discounts = CommonOps_DDRM.transpose(
-                common.map(l -> Math.sqrt(1 - 1 / Math.sqrt(1 + l))).scaledVectors(), null);
+                commonCourses(curves, genes)
+                        .map(l -> Math.sqrt(1 - 1 / Math.sqrt(1 + l)))
+                        .scaledVectors(),
+                null);
+        CommonOps_DDRM.multCols(discounts, Arrays.stream(trust).map(Math::sqrt).toArray());
+        double[][] directions = discounts.get2DData();
         double[] shares = new double[genes.geneCount()];
-        tasks.forEachIndex(shares.length, gene -> {
-            double[] whole = centred(curves, gene, even);
-            double[] trusted = centred(curves, gene, trust);
-            double kept = Orthonormal.dot(trusted, trusted);
-            for (int j = 0; j < discounts.numRows; j++) {
-                double along = 0;
+        tasks.forEachStretch(shares.length, (from, to) -> {
+            double[] course = new double[T];
+            for (int gene = from; gene < to; gene++) {
+                centre(curves, gene, course);
+                double whole = Orthonormal.dot(course, course);
+                double trustedMean = Orthonormal.dot(course, trust) / total;
+                double kept = 0;
                 for (int t = 0; t < T; t++) {
-                    along += discounts.data[j * T + t] * trusted[t];
+                    course[t] -= trustedMean;
+                    kept += trust[t] * course[t] * course[t];
                 }
-                kept -= along * along;
+                for (double[] direction : directions) {
+                    double along = Orthonormal.dot(direction, course);
+                    kept -= along * along;
+                }
+                shares[gene] = kept > 0 ? kept / whole : 1;
             }
-            shares[gene] = kept > 0 ? kept / Orthonormal.dot(whole, whole) : 1;
         });
         return shares;
     }
 
-    private static Eigensystem commonCourses(GeneCurves curves, Measurements genes, double[] even) {
-        int T = even.length;
+    private static Eigensystem commonCourses(GeneCurves curves, Measurements genes) {
+        int T = curves.points();
+        double[] course = new double[T];
         int[] some = Subsample.spread(genes.geneCount(), ENOUGH_GENES);
         DMatrixRMaj standardised = new DMatrixRMaj(some.length, T);
         // As many imagined noise genes as there are times keep a few genes from discounting themselves.
@@ -59,9 +70,10 @@ public final class Distinctness {
         for (int i = 0; i < some.length; i++) {
             double own = curves.evidence().noise()[some[i]];
             double variance = curves.evidence().signal()[some[i]] + own;
-            double[] course = centred(curves, some[i], even);
+            centre(curves, some[i], course);
+            double scale = 1 / genes.unit(some[i]) / Math.sqrt(variance);
             for (int t = 0; t < T; t++) {
-                standardised.set(i, t, course[t] / genes.unit(some[i]) / Math.sqrt(variance));
+                standardised.set(i, t, course[t] * scale);
             }
             noise += own / variance;
         }
@@ -71,18 +83,16 @@ public final class Distinctness {
         return all.first(all.above(FAINTEST).rank());
     }
 
-    /** About its weighted mean, and times the roots of the weights. */
-    private static double[] centred(GeneCurves curves, int gene, double[] weights) {
+    /** Writes a gene's curve about its mean. */
+    private static void centre(GeneCurves curves, int gene, double[] course) {
+        curves.copyCourse(gene, course);
         double sum = 0;
-        double total = 0;
-        for (int t = 0; t < weights.length; t++) {
-            sum += weights[t] * curves.value(gene, t);
-            total += weights[t];
+        for (double value : course) {
+            sum += value;
         }
-        double[] course = new double[weights.length];
-        for (int t = 0; t < weights.length; t++) {
-            course[t] = (curves.value(gene, t) - sum / total) * Math.sqrt(weights[t]);
+        double mean = sum / course.length;
+        for (int t = 0; t < course.length; t++) {
+            course[t] -= mean;
         }
-        return course;
     }
 }

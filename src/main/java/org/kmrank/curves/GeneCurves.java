@@ -8,6 +8,7 @@ import org.kmrank.engine.GeneScorer.Evidence;
 import org.kmrank.engine.GeneSet;
 import org.kmrank.score.Measurements;
 import org.kmrank.score.MixtureWeights;
+import org.kmrank.stats.Median;
 
 /**
  * The posterior curve of each usable gene, in the unit of the values. Each gene's own values weigh the components of the
@@ -15,66 +16,38 @@ import org.kmrank.score.MixtureWeights;
  */
 public final class GeneCurves {
     private final Curves curves;
-    private final Curves unsmoothed;
-    private final Curves outlines;
+    private final double[] centres;
+    private final double[] units;
     private final int points;
     private final double priorFreedom;
 
     /** Takes the scorer of the winsorised genes. */
     public GeneCurves(Measurements genes, GeneScorer scorer, CourseModel model) {
-        curves =
-                scorer.curves(new GeneSet(model, genes.rows()), MixtureWeights.learn(scorer, model, genes.geneCount()));
+        this(
+                genes,
+                genes.rows(),
+                model,
+                scorer.curves(
+                        new GeneSet(model, genes.rows()), MixtureWeights.learn(scorer, model, genes.geneCount())));
+    }
+
+    /** Takes a back end's curves of some of the genes, which are then numbered by their place among those. */
+    GeneCurves(Measurements genes, int[] rows, CourseModel model, Curves curves) {
+        this.curves = curves;
+        boolean hasLevel = Arrays.stream(model.level()).anyMatch(weight -> weight != 0);
+        centres = new double[rows.length];
+        units = new double[rows.length];
+        for (int i = 0; i < rows.length; i++) {
+            centres[i] = hasLevel ? genes.centre(rows[i]) : 0;
+            units[i] = genes.unit(rows[i]);
+        }
         points = curves.means().numCols;
         priorFreedom = model.priorFreedom();
-        unsmoothed = Unsmoothed.of(scorer, model, genes.rows(), curves.evidence());
-        boolean hasLevel = Arrays.stream(model.level()).anyMatch(weight -> weight != 0);
-        toUnitOfValues(curves, genes, hasLevel);
-        toUnitOfValues(unsmoothed, genes, hasLevel);
-        outlines = unsmoothed;
-    }
-
-    private GeneCurves(Curves curves, Curves unsmoothed, Curves outlines, double priorFreedom) {
-        this.curves = curves;
-        this.priorFreedom = priorFreedom;
-        this.unsmoothed = unsmoothed;
-        this.outlines = outlines;
-        points = curves.means().numCols;
-    }
-
-    private static void toUnitOfValues(Curves curves, Measurements genes, boolean hasLevel) {
-        int points = curves.means().numCols;
-        for (int gene = 0; gene < genes.geneCount(); gene++) {
-            double unit = genes.unit(gene);
-            double centre = hasLevel ? genes.centre(gene) : 0;
-            for (int at = gene * points; at < (gene + 1) * points; at++) {
-                curves.means().data[at] = centre + unit * curves.means().data[at];
-                curves.variances().data[at] *= unit * unit;
-                curves.covariances().data[at] *= unit * unit;
-            }
-        }
     }
 
     /** What the same model says of each gene's signal and noise. */
     public Evidence evidence() {
         return curves.evidence();
-    }
-
-    /** The same genes, each time by itself. */
-    GeneCurves unsmoothed() {
-        return new GeneCurves(unsmoothed, unsmoothed, outlines, priorFreedom);
-    }
-
-    /** What shapes are compared by. Smoothing would bend faint genes more than strong ones, and so part them. */
-    Curves outlines() {
-        return outlines;
-    }
-
-    /**
-     * For curves without an artefact that flips from time to time. What was taken out follows the seed a little, and
-     * clusters would magnify that. So their outlines are those of curves that keep it, averaged over neighbouring times.
-     */
-    public GeneCurves outlinedBy(GeneCurves withFlips) {
-        return new GeneCurves(curves, unsmoothed, Unsmoothed.withoutFlips(withFlips.unsmoothed), priorFreedom);
     }
 
     /** The degrees of freedom of a gene's noise. Without replicates, a course is taken to use up half. */
@@ -88,19 +61,34 @@ public final class GeneCurves {
     }
 
     public double value(int gene, int point) {
-        return curves.means().unsafe_get(gene, point);
+        return centres[gene] + units[gene] * curves.means().data[gene * points + point];
+    }
+
+    /** Writes a gene's curve, less a constant. */
+    void copyCourse(int gene, double[] course) {
+        double[] means = curves.means().data;
+        for (int t = 0; t < points; t++) {
+            course[t] = units[gene] * means[gene * points + t];
+        }
     }
 
     public double se(int gene, int point) {
-        return Math.sqrt(curves.variances().unsafe_get(gene, point));
+        return units[gene] * Math.sqrt(curves.variances().data[gene * points + point]);
+    }
+
+    /** The median over the points. */
+    double usualVariance(int gene) {
+        return units[gene]
+                * units[gene]
+                * Median.of(Arrays.copyOfRange(curves.variances().data, gene * points, (gene + 1) * points));
     }
 
     /** The standard error of a point less the first. */
     public double seOfChange(int gene, int point) {
-        return Math.sqrt(Math.max(
-                0,
-                curves.variances().unsafe_get(gene, point)
-                        + curves.variances().unsafe_get(gene, 0)
-                        - 2 * curves.covariances().unsafe_get(gene, point)));
+        double[] variances = curves.variances().data;
+        int first = gene * points;
+        return units[gene]
+                * Math.sqrt(Math.max(
+                        0, variances[first + point] + variances[first] - 2 * curves.covariances().data[first + point]));
     }
 }

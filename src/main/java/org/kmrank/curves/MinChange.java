@@ -1,6 +1,7 @@
 package org.kmrank.curves;
 
 import java.util.Arrays;
+import java.util.stream.IntStream;
 import org.hipparchus.special.Beta;
 import org.kmrank.data.InputException;
 import org.kmrank.data.Tasks;
@@ -29,14 +30,14 @@ public final class MinChange {
     }
 
     /** Takes each gene's p against no change. That null lies within this one and allows for shared noise, so no p falls. */
-    public static double[] p(double[] ofNoChange, Departures departures, double threshold, Tasks tasks) {
+    public static double[] p(
+            double[] ofNoChange, Departures departures, Unsmoothed source, double threshold, Tasks tasks) {
         if (threshold == 0) {
             return ofNoChange;
         }
-        double[] p = new double[ofNoChange.length];
-        Departures unsmoothed = departures.unsmoothed();
-        tasks.forEachIndex(p.length, gene -> p[gene] = Math.max(ofNoChange[gene], p(unsmoothed, gene, threshold)));
-        return p;
+        Departures unsmoothed = departures.unsmoothed(
+                source, IntStream.range(0, ofNoChange.length).toArray());
+        return tasks.figures(ofNoChange.length, gene -> Math.max(ofNoChange[gene], p(unsmoothed, gene, threshold)));
     }
 
     private static double p(Departures departures, int gene, double threshold) {

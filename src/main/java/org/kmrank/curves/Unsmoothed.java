@@ -6,8 +6,8 @@ import java.util.Arrays;
 import java.util.Collections;
 import java.util.Comparator;
 import java.util.List;
-import org.ejml.data.DMatrixRMaj;
-import org.ejml.dense.row.CommonOps_DDRM;
+import java.util.stream.IntStream;
+import org.kmrank.engine.Backend;
 import org.kmrank.engine.CourseModel;
 import org.kmrank.engine.CourseModel.Kernel;
 import org.kmrank.engine.CourseModel.Noise;
@@ -16,53 +16,66 @@ import org.kmrank.engine.GeneScorer;
 import org.kmrank.engine.GeneScorer.Curves;
 import org.kmrank.engine.GeneScorer.Evidence;
 import org.kmrank.engine.GeneSet;
+import org.kmrank.score.Measurements;
 
 /**
  * What the samples of each time say by themselves: the curves under a model's freest kernel at its highest level, which
  * shrinks them by under 1%. Their errors are plain noise, the same for a faint gene's shape as for a strong one's.
  */
-final class Unsmoothed {
+public final class Unsmoothed {
     /** A back end takes no weight of 0. */
     private static final double NEVER = 1e-250;
 
-    private Unsmoothed() {}
+    private final Measurements genes;
+    private final CourseModel free;
+    private final double[] noise;
+    private final boolean hasFlips;
+    private final Backend backend;
 
-    /** Takes the noise from the whole model's evidence, as so free a curve may leave nothing to measure it by. */
-    static Curves of(GeneScorer scorer, CourseModel model, int[] rows, Evidence whole) {
+    /**
+     * Takes the noise from the whole model's evidence, as so free a curve may leave nothing to measure it by.
+     *
+     * @param hasFlips whether the curves hold an artefact that flips from time to time, and are to be averaged over that
+     */
+    public Unsmoothed(Measurements genes, CourseModel model, Evidence whole, boolean hasFlips, Backend backend) {
+        this.genes = genes;
+        this.hasFlips = hasFlips;
+        this.backend = backend;
+        noise = whole.noise();
         List<Noise> noises = model.noises().stream()
-                .map(noise ->
-                        new Noise(noise.vectors(), noise.strengths(), noise.priorVariance(), List.of(freest(noise))))
+                .map(own -> new Noise(own.vectors(), own.strengths(), own.priorVariance(), List.of(freest(own))))
                 .toList();
-        CourseModel free =
-                new CourseModel(model.nuisance(), model.basis(), model.priorFreedom(), noises, model.level());
-        double[] weights = new double[2 * noises.size()];
-        Arrays.setAll(weights, component -> component % 2 == 0 ? NEVER : 1.0 / noises.size());
-        Curves curves = scorer.curves(new GeneSet(free, rows), weights);
-        int points = curves.means().numCols;
-        for (int gene = 0; gene < rows.length; gene++) {
-            double ratio = whole.noise()[gene] / curves.evidence().noise()[gene];
-            for (int at = gene * points; at < (gene + 1) * points; at++) {
-                curves.variances().data[at] *= ratio;
-                curves.covariances().data[at] *= ratio;
-            }
-        }
-        return new Curves(whole, curves.means(), curves.variances(), curves.covariances());
+        free = new CourseModel(model.nuisance(), model.basis(), model.priorFreedom(), noises, model.level());
     }
 
-    /** Each point with its neighbours, as 1 : 2 : 1. The covariances are left as they were. */
-    static Curves withoutFlips(Curves curves) {
-        DMatrixRMaj x = curves.means();
-        DMatrixRMaj means = x.createLike();
-        int last = x.numCols - 1;
-        for (int gene = 0; gene < x.numRows; gene++) {
-            for (int t = 0; t <= last; t++) {
-                double neighbours = x.get(gene, Math.abs(t - 1)) + x.get(gene, t == last ? t - 1 : t + 1);
-                means.set(gene, t, x.get(gene, t) / 2 + neighbours / 4);
-            }
+    /** Of some genes, numbered by their place among those. Most runs need them only for the genes that are called. */
+    GeneCurves of(int[] rows) {
+        double[] weights = new double[2 * free.noises().size()];
+        Arrays.setAll(weights, component -> component % 2 == 0 ? NEVER : 2.0 / weights.length);
+        try (GeneScorer scorer = backend.load(genes.table(genes.winsorised(), rows))) {
+            Curves curves = scorer.curves(
+                    new GeneSet(free, IntStream.range(0, rows.length).toArray()), weights);
+            int points = curves.means().numCols;
+            genes.workers().forEachIndex(rows.length, i -> {
+                double ratio = noise[rows[i]] / curves.evidence().noise()[i];
+                for (int at = i * points; at < (i + 1) * points; at++) {
+                    curves.variances().data[at] *= hasFlips ? 3.0 / 8 * ratio : ratio;
+                    curves.covariances().data[at] *= ratio;
+                }
+                if (hasFlips) {
+                    averageNeighbours(curves.means().data, i * points, points);
+                }
+            });
+            return new GeneCurves(genes, rows, free, curves);
         }
-        DMatrixRMaj variances = x.createLike();
-        CommonOps_DDRM.scale(3.0 / 8, curves.variances(), variances);
-        return new Curves(curves.evidence(), means, variances, curves.covariances());
+    }
+
+    /** Each point with its neighbours, as 1 : 2 : 1. */
+    private static void averageNeighbours(double[] means, int from, int points) {
+        double[] x = Arrays.copyOfRange(means, from, from + points);
+        for (int t = 0; t < points; t++) {
+            means[from + t] = x[t] / 2 + (x[Math.abs(t - 1)] + x[t == points - 1 ? t - 1 : t + 1]) / 4;
+        }
     }
 
     private static Kernel freest(Noise noise) {

@@ -51,11 +51,16 @@ public record Experiment(
      * @throws InputException if the series are not on one scale
      */
     public Series joined(List<Series> chosen) {
+        return joined(chosen, Tasks.IN_TURN);
+    }
+
+    /** The same on these threads. */
+    public Series joined(List<Series> chosen, Tasks tasks) {
         if (!isOnOneScale) {
             throw new InputException("The series are on different scales, as from different platforms or transforms, "
                     + "so can't be compared; put them on one scale first.");
         }
-        return JoinedSeries.of(chosen);
+        return JoinedSeries.of(chosen, tasks);
     }
 
     /** The series, for work that takes only one. */

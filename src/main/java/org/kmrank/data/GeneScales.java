@@ -3,10 +3,13 @@ package org.kmrank.data;
 /** Each gene's mean and standard deviation over its observed cells, the divisor being their number. */
 public record GeneScales(double[] mean, double[] deviation) {
     public static GeneScales of(TimeCourse course) {
+        return of(course, Tasks.IN_TURN);
+    }
+
+    public static GeneScales of(TimeCourse course, Tasks tasks) {
         GeneScales scales = new GeneScales(new double[course.geneCount()], new double[course.geneCount()]);
-        for (int gene = 0; gene < course.geneCount(); gene++) {
-            scales.measure(gene, course.values(), gene * course.sampleCount(), (gene + 1) * course.sampleCount());
-        }
+        int width = course.sampleCount();
+        tasks.forEachGene(course, gene -> scales.measure(gene, course.values(), gene * width, (gene + 1) * width));
         return scales;
     }
 
@@ -35,22 +38,28 @@ public record GeneScales(double[] mean, double[] deviation) {
     }
 
     public TimeCourse centre(TimeCourse course) {
-        return rescale(course, false);
+        return rescale(course, false, Tasks.IN_TURN);
     }
 
     public TimeCourse standardise(TimeCourse course) {
-        return rescale(course, true);
+        return standardise(course, Tasks.IN_TURN);
     }
 
-    private TimeCourse rescale(TimeCourse course, boolean toUnitVariance) {
-        double[] values = course.values().clone();
+    public TimeCourse standardise(TimeCourse course, Tasks tasks) {
+        return rescale(course, true, tasks);
+    }
+
+    private TimeCourse rescale(TimeCourse course, boolean toUnitVariance, Tasks tasks) {
+        double[] given = course.values();
+        double[] values = new double[given.length];
         int width = course.sampleCount();
-        for (int gene = 0; gene < mean.length; gene++) {
+        tasks.forEachGene(course, gene -> {
+            double centre = mean[gene];
             double unit = toUnitVariance && deviation[gene] > 0 ? deviation[gene] : 1;
             for (int cell = gene * width; cell < (gene + 1) * width; cell++) {
-                values[cell] = (values[cell] - mean[gene]) / unit;
+                values[cell] = (given[cell] - centre) / unit;
             }
-        }
+        });
         return course.withValues(values);
     }
 }

@@ -11,12 +11,12 @@ import java.util.stream.IntStream;
 final class JoinedSeries {
     private JoinedSeries() {}
 
-    static Series of(List<Series> parts) {
+    static Series of(List<Series> parts, Tasks tasks) {
         List<Sample> samples = new ArrayList<>();
         for (Series part : parts) {
             part.course().sampling().samples().forEach(sample -> samples.add(sample.withSeries(part.name())));
         }
-        ValueColumns all = sideBySide(parts, samples.size());
+        ValueColumns all = sideBySide(parts, samples.size(), tasks);
         int[] distinct = distinct(samples, all);
         double[] sizes = parts.stream()
                 .flatMapToDouble(part -> Arrays.stream(part.libraries().sizes()))
@@ -30,20 +30,20 @@ final class JoinedSeries {
                         first.course().genes(), sampling, all.select(distinct).values()),
                 first.transform(),
                 new Libraries(sizes, first.libraries().arePerMillion()).select(distinct),
-                Tasks.IN_TURN);
+                tasks);
     }
 
-    private static ValueColumns sideBySide(List<Series> parts, int width) {
+    private static ValueColumns sideBySide(List<Series> parts, int width, Tasks tasks) {
         int genes = parts.getFirst().course().geneCount();
         double[] values = new double[genes * width];
-        int at = 0;
-        for (int gene = 0; gene < genes; gene++) {
+        tasks.forEachIndex(genes, gene -> {
+            int at = gene * width;
             for (Series part : parts) {
                 int count = part.course().sampleCount();
                 System.arraycopy(part.course().values(), gene * count, values, at, count);
                 at += count;
             }
-        }
+        });
         return new ValueColumns(values, width);
     }
 

@@ -1,6 +1,7 @@
 package org.kmrank.data;
 
 import java.util.function.IntConsumer;
+import java.util.function.IntToDoubleFunction;
 import java.util.stream.IntStream;
 
 /** Runs numbered tasks that stand alone, on as many threads as the caller allows. */
@@ -20,14 +21,32 @@ public interface Tasks {
         return course.values().length < CELLS_WORTH_THREADS ? IN_TURN : this;
     }
 
+    /** Work on the indices from one to just before another, which may share its scratch buffers among them. */
+    interface Stretch {
+        void accept(int from, int to);
+    }
+
+    /** Cuts the indices from 0 into stretches, in the same places for any number of threads. */
+    default void forEachStretch(int count, Stretch work) {
+        run(
+                Math.ceilDiv(count, INDICES_OF_A_TASK),
+                task -> work.accept(task * INDICES_OF_A_TASK, Math.min(count, (task + 1) * INDICES_OF_A_TASK)));
+    }
+
     /** Does a small piece of work for every index from 0. */
     default void forEachIndex(int count, IntConsumer work) {
-        run(Math.ceilDiv(count, INDICES_OF_A_TASK), task -> {
-            int end = Math.min(count, (task + 1) * INDICES_OF_A_TASK);
-            for (int index = task * INDICES_OF_A_TASK; index < end; index++) {
+        forEachStretch(count, (from, to) -> {
+            for (int index = from; index < to; index++) {
                 work.accept(index);
             }
         });
+    }
+
+    /** A figure for every index from 0. */
+    default double[] figures(int count, IntToDoubleFunction figure) {
+        double[] figures = new double[count];
+        forEachIndex(count, index -> figures[index] = figure.applyAsDouble(index));
+        return figures;
     }
 
     default void forEachGene(TimeCourse course, IntConsumer work) {

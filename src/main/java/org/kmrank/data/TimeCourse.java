@@ -45,10 +45,12 @@ public record TimeCourse(List<String> genes, Sampling sampling, double[] values)
     public TimeCourse select(int[] rows) {
         int width = sampleCount();
         double[] selected = new double[rows.length * width];
+        String[] ids = new String[rows.length];
         for (int i = 0; i < rows.length; i++) {
             System.arraycopy(values, rows[i] * width, selected, i * width, width);
+            ids[i] = genes.get(rows[i]);
         }
-        return new TimeCourse(Arrays.stream(rows).mapToObj(genes::get).toList(), sampling, selected);
+        return new TimeCourse(List.of(ids), sampling, selected);
     }
 
     /** The same genes and samples with other values. */

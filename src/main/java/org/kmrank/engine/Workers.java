@@ -55,6 +55,16 @@ public record Workers(int threads) implements Tasks {
         return map(IntStream.range(0, count).boxed().toList(), work::apply);
     }
 
+    public record Both<A, B>(A first, B second) {}
+
+    /** Two tasks side by side, so that neither's serial steps leave the threads idle. */
+    public <A, B> Both<A, B> both(Supplier<A> first, Supplier<B> second) {
+        List<A> one = new ArrayList<>();
+        List<B> other = new ArrayList<>();
+        forEach(List.<Runnable>of(() -> one.add(first.get()), () -> other.add(second.get())), Runnable::run);
+        return new Both<>(one.getFirst(), other.getFirst());
+    }
+
     /** Applies the work to every task, and throws what the first failing task threw. */
     public <T, R> List<R> map(List<T> tasks, Function<T, R> work) {
         return threads == 1 || tasks.size() <= 1

@@ -4,14 +4,17 @@ import java.util.Arrays;
 import java.util.List;
 import org.kmrank.curves.Distinctness;
 import org.kmrank.curves.GeneCurves;
+import org.kmrank.curves.Unsmoothed;
 import org.kmrank.data.GeneScales;
 import org.kmrank.data.Remark;
 import org.kmrank.data.Series;
 import org.kmrank.data.TimeCourse;
 import org.kmrank.engine.Backend;
+import org.kmrank.engine.CourseModel;
 import org.kmrank.engine.GeneScorer;
 import org.kmrank.engine.GeneScorer.Evidence;
 import org.kmrank.engine.Workers;
+import org.kmrank.engine.Workers.Both;
 import org.kmrank.fit.Artefacts;
 import org.kmrank.fit.FitTimes;
 import org.kmrank.fit.FittedSignal;
@@ -21,8 +24,8 @@ import org.kmrank.rhythm.Rhythm;
 import org.kmrank.rhythm.RhythmQuestion;
 import org.kmrank.score.BlockLevels;
 import org.kmrank.score.Design;
-import org.kmrank.score.Geometry;
 import org.kmrank.score.Measurements;
+import org.kmrank.score.MixtureWeights;
 import org.kmrank.score.Score;
 import org.kmrank.score.SharedCourses;
 import org.kmrank.score.Significance;
@@ -41,7 +44,7 @@ final class DefaultScoring implements Scoring {
     private final Measurements genes;
     private final TimeCourses courses;
     private final FitTimes times;
-    private final TimeCourse centred;
+    private final TimeCourse level;
     private final List<int[]> folds;
 
     DefaultScoring(Series series, RankSettings settings, Backend backend, Workers workers) {
@@ -51,8 +54,7 @@ final class DefaultScoring implements Scoring {
         genes = new Measurements(series.usable(), series.transform(), backend, workers);
         courses = new TimeCourses(genes, List.of(), workers);
         times = FitTimes.of(series.course().sampling());
-        TimeCourse level = BlockLevels.removed(genes.winsorised(), genes.design(), workers);
-        centred = GeneScales.of(level).centre(level);
+        level = BlockLevels.removed(genes.winsorised(), genes.design(), workers);
         folds = Split.folds(genes.geneCount(), FOLDS, settings.seed());
     }
 
@@ -62,16 +64,16 @@ final class DefaultScoring implements Scoring {
     }
 
     @Override
-    public TimeCourse centred() {
-        return centred;
+    public TimeCourse course() {
+        return level;
     }
 
     @Override
     public PartitionedFits.Plan plan() {
-        TimeCourse standardised = times.retime(GeneScales.of(centred).standardise(centred));
+        TimeCourse standardised = times.retime(GeneScales.of(level, workers).standardise(level, workers));
         int gap = seeksArtefacts() ? times.medianGap() : 0;
         return new PartitionedFits.Plan(
-                standardised, standardised, folds, settings, fits -> FittedSignal.of(fits, centred.timeCount(), gap));
+                standardised, standardised, folds, settings, fits -> FittedSignal.of(fits, level.timeCount(), gap));
     }
 
     /** Not where the user asks for the very rhythm that flips from one time to the next. */
@@ -80,7 +82,7 @@ final class DefaultScoring implements Scoring {
         boolean isAskedFor = band != null
                 && times.isRealTime()
                 && band.low() < 3 * times.medianGap() * times.grid().step();
-        return centred.timeCount() >= Artefacts.ENOUGH_TIMES && !isAskedFor;
+        return level.timeCount() >= Artefacts.ENOUGH_TIMES && !isAskedFor;
     }
 
     @Override
@@ -91,40 +93,79 @@ final class DefaultScoring implements Scoring {
         Significance significance = new Significance(backend, workers);
 
         // The artefacts were found in these genes, so no test may know of them.
-        List<double[]> flips = artefacts.columns(centred.sampling());
-        TimeCourses clean = flips.isEmpty() ? courses : new TimeCourses(genes, flips, workers);
-        try (GeneScorer scorer = backend.load(genes.table(genes.winsorised()))) {
-            GeneCurves curves = new GeneCurves(genes, scorer, clean.model());
-            if (wantsCurves && !flips.isEmpty()) {
-                curves = curves.outlinedBy(new GeneCurves(genes, scorer, courses.model()));
-            }
-            PeriodBand band = settings.period();
-            if (band == null) {
-                double[] p = significance.p(genes, courses.geometry, courses.kernels);
-                double[] score = scores(scorer, clean.geometry, curves, fits);
-                return new Scores(
-                        score, p, curves, List.of(), genes::restsOn, genes.sampleWeights(), artefacts, remarks);
-            }
-            String series = genes.design().groups().getFirst().series();
-            RhythmQuestion question = RhythmQuestion.ofSeries(genes, series, band.frequencies(), workers);
-            Cosinor cosinor = new Cosinor(genes, List.of(series), band.frequencies(), workers);
-            List<Rhythm> rhythms = cosinor.rhythms().getFirst();
+        List<double[]> flips = artefacts.columns(level.sampling());
+        PeriodBand band = settings.period();
+        if (band == null) {
+            Both<Scored, double[]> both = workers.both(
+                    () -> byCourses(flips, fits, wantsCurves),
+                    () -> significance.p(genes, courses.geometry, courses.kernels));
             return new Scores(
-                    question.scores(scorer, rhythms, curves.evidence()),
-                    question.p(significance),
-                    curves,
-                    rhythms,
-                    genes::restsOn,
+                    both.first().scores,
+                    both.second(),
+                    both.first().fitted,
+                    List.of(),
+                    genes.restsOn(),
                     genes.sampleWeights(),
                     artefacts,
-                    Design.join(remarks, cosinor.remarks()));
+                    remarks);
+        }
+        String series = genes.design().groups().getFirst().series();
+        RhythmQuestion question = RhythmQuestion.ofSeries(genes, series, band.frequencies(), workers);
+        Cosinor cosinor = new Cosinor(genes, List.of(series), band.frequencies(), workers);
+        List<Rhythm> rhythms = cosinor.rhythms().getFirst();
+        Both<Scored, double[]> both =
+                workers.both(() -> byRhythms(flips, question, rhythms, wantsCurves), () -> question.p(significance));
+        return new Scores(
+                both.first().scores,
+                both.second(),
+                both.first().fitted,
+                rhythms,
+                genes.restsOn(),
+                genes.sampleWeights(),
+                artefacts,
+                Design.join(remarks, cosinor.remarks()));
+    }
+
+    /** What the winsorised genes give. */
+    private record Scored(double[] scores, Fitted fitted) {}
+
+    private Scored byCourses(List<double[]> flips, PartitionedFits fits, boolean wantsCurves) {
+        TimeCourses clean = without(flips);
+        try (GeneScorer scorer = backend.load(genes.table(genes.winsorised()))) {
+            Both<Fitted, Evidence> both = workers.both(
+                    () -> fitted(scorer, clean, wantsCurves && !flips.isEmpty()),
+                    () -> new SharedCourses(genes, clean.geometry, scorer, folds, fits.signals()).evidence());
+            GeneCurves curves = both.first().curves();
+            double[] sizes = Distinctness.of(curves, genes, workers);
+            Arrays.setAll(sizes, gene -> sizes[gene] * curves.evidence().signal()[gene]);
+            return new Scored(Score.of(genes, curves.evidence(), both.second(), sizes), both.first());
         }
     }
 
-    private double[] scores(GeneScorer scorer, Geometry geometry, GeneCurves curves, PartitionedFits fits) {
-        Evidence shared = new SharedCourses(genes, geometry, scorer, folds, fits.signals()).evidence();
-        double[] sizes = Distinctness.of(curves, genes, workers);
-        Arrays.setAll(sizes, gene -> sizes[gene] * curves.evidence().signal()[gene]);
-        return Score.of(genes, curves.evidence(), shared, sizes);
+    private Scored byRhythms(List<double[]> flips, RhythmQuestion question, List<Rhythm> rhythms, boolean wantsCurves) {
+        try (GeneScorer scorer = backend.load(genes.table(genes.winsorised()))) {
+            Fitted fitted = fitted(scorer, without(flips), wantsCurves && !flips.isEmpty());
+            return new Scored(question.scores(scorer, rhythms, fitted.curves().evidence()), fitted);
+        }
+    }
+
+    private TimeCourses without(List<double[]> flips) {
+        return flips.isEmpty() ? courses : new TimeCourses(genes, flips, workers);
+    }
+
+    /**
+     * An artefact that was taken out follows the seed a little, and clusters would magnify that. So their outlines are those
+     * of curves that keep it, averaged over neighbouring times.
+     */
+    private Fitted fitted(GeneScorer scorer, TimeCourses clean, boolean outlinesFlips) {
+        CourseModel model = clean.model();
+        GeneCurves curves = new GeneCurves(genes, scorer, model);
+        Unsmoothed unsmoothed = new Unsmoothed(genes, model, curves.evidence(), false, backend);
+        if (!outlinesFlips) {
+            return new Fitted(curves, unsmoothed, unsmoothed);
+        }
+        CourseModel whole = courses.model();
+        Evidence evidence = MixtureWeights.evidence(scorer, whole, genes);
+        return new Fitted(curves, unsmoothed, new Unsmoothed(genes, whole, evidence, true, backend));
     }
 }

@@ -2,10 +2,7 @@ package org.kmrank.rank;
 
 import java.util.Arrays;
 import java.util.function.IntToDoubleFunction;
-import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
-import org.kmrank.cluster.Panel;
-import org.kmrank.curves.Departures;
 import org.kmrank.curves.GeneCurves;
 import org.kmrank.data.Series;
 
@@ -16,7 +13,6 @@ import org.kmrank.data.Series;
 public final class FittedCurves {
     private final Series series;
     private final @Nullable GeneCurves curves;
-    private final @Nullable Departures departures;
     /** For each row of the input, its place among the usable genes, or -1. */
     private final int[] places;
 
@@ -24,20 +20,6 @@ public final class FittedCurves {
         this.series = series;
         this.curves = curves;
         places = series.usablePlaces();
-        departures = curves == null
-                ? null
-                : Departures.fromFirst(curves, series.course().sampling().times());
-    }
-
-    /** Of the usable genes; null if the series is too long for curves. */
-    @Nullable
-    Departures departures() {
-        return departures;
-    }
-
-    /** The same for clustering. */
-    Stream<Panel> panel() {
-        return Stream.ofNullable(departures).map(own -> new Panel(series.name(), own, places));
     }
 
     public Series series() {

@@ -20,21 +20,21 @@ public record GeneMode(int mode, double amplitude, double peakTime) {
         /** A regulator explains a gene if it accounts for this share of its variance. */
         private static final double LEAST_SHARE = 0.25;
 
-        /** Takes a centred gene. One that is not called has nothing to explain. */
-        GeneMode match(double[] x, Effect effect, boolean isCalled) {
+        /** The mode of a centred gene. */
+        int match(double[] x) {
             int mode = 0;
             double most = 0;
             for (double value : x) {
                 most += Double.isNaN(value) ? 0 : LEAST_SHARE * value * value;
             }
-            for (int r = 0; isCalled && r < regulators.size(); r++) {
+            for (int r = 0; r < regulators.size(); r++) {
                 if (regulators.get(r).kind() != Kind.ARTEFACT) {
                     double explained = explained(x, regulators.get(r));
                     mode = explained > most ? r + 1 : mode;
                     most = Math.max(most, explained);
                 }
             }
-            return new GeneMode(mode, effect.amplitude(), effect.peakTime());
+            return mode;
         }
 
         /** The squares that x = a trajectory + b quadrature explains. */

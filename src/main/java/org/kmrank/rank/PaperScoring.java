@@ -1,12 +1,15 @@
 package org.kmrank.rank;
 
 import java.util.Arrays;
+import java.util.Collections;
 import java.util.List;
 import org.kmrank.curves.GeneCurves;
+import org.kmrank.curves.Unsmoothed;
 import org.kmrank.data.GeneScales;
 import org.kmrank.data.Series;
 import org.kmrank.data.TimeCourse;
 import org.kmrank.engine.Backend;
+import org.kmrank.engine.CourseModel;
 import org.kmrank.engine.GeneScorer;
 import org.kmrank.engine.Workers;
 import org.kmrank.fit.Artefacts;
@@ -38,7 +41,7 @@ final class PaperScoring implements Scoring {
     }
 
     @Override
-    public TimeCourse centred() {
+    public TimeCourse course() {
         return centred;
     }
 
@@ -63,7 +66,7 @@ final class PaperScoring implements Scoring {
                     p,
                     null,
                     List.of(),
-                    _ -> "",
+                    Collections.nCopies(p.length, ""),
                     SampleWeights.equal(centred.sampling()),
                     none,
                     List.of());
@@ -71,9 +74,18 @@ final class PaperScoring implements Scoring {
         Measurements genes = new Measurements(series.usable(), series.transform(), backend, workers);
         TimeCourses courses = new TimeCourses(genes, List.of(), workers);
         try (GeneScorer scorer = backend.load(genes.table(genes.winsorised()))) {
-            GeneCurves curves = new GeneCurves(genes, scorer, courses.model());
+            CourseModel model = courses.model();
+            GeneCurves curves = new GeneCurves(genes, scorer, model);
+            Unsmoothed unsmoothed = new Unsmoothed(genes, model, curves.evidence(), false, backend);
             return new Scores(
-                    fits.regulation(), p, curves, List.of(), genes::restsOn, genes.sampleWeights(), none, List.of());
+                    fits.regulation(),
+                    p,
+                    new Fitted(curves, unsmoothed, unsmoothed),
+                    List.of(),
+                    genes.restsOn(),
+                    genes.sampleWeights(),
+                    none,
+                    List.of());
         }
     }
 }

@@ -18,6 +18,7 @@ import org.kmrank.engine.Workers;
 import org.kmrank.fit.BatchFitter;
 import org.kmrank.model.Method;
 import org.kmrank.quality.Quality;
+import org.kmrank.rank.ScoredSeries.Ranked;
 import org.kmrank.rank.Scoring.Scores;
 import org.kmrank.score.AcrossSeries;
 import org.kmrank.score.SampleWeights;
@@ -54,16 +55,23 @@ public final class Ranker {
         List<Member> members = IntStream.range(0, misplaced.size())
                 .mapToObj(i -> new Member(i, experiment.series().get(i), misplaced.get(i)))
                 .toList();
-        SeriesRanking[] rankings = new SeriesRanking[members.size()];
+        Ranked[] all = new Ranked[members.size()];
         for (List<Member> wave : waves(members)) {
-            List<SeriesRanking> ranked = rank(wave, settings, fitter);
+            List<Ranked> ranked = rank(wave, settings, fitter);
             for (int i = 0; i < wave.size(); i++) {
-                rankings[wave.get(i).index] = ranked.get(i);
+                all[wave.get(i).index] = ranked.get(i);
             }
         }
-        Quality quality = Quality.of(
-                experiment, Stream.of(rankings).map(SeriesRanking::weights).toList());
-        return Ranking.of(settings, backend.description(), List.of(rankings), quality, workers);
+        List<SeriesRanking> rankings = Stream.of(all).map(Ranked::ranking).toList();
+        return Ranking.of(
+                settings,
+                backend.description(),
+                rankings,
+                Stream.of(all).flatMap(one -> one.panel().stream()).toList(),
+                () -> Quality.of(
+                        experiment,
+                        rankings.stream().map(SeriesRanking::weights).toList()),
+                workers);
     }
 
     /** As many series at a time as there is room to work on, and those with the same samples next to each other. */
@@ -91,15 +99,14 @@ public final class Ranker {
     }
 
     /** The series take each step side by side. */
-    private List<SeriesRanking> rank(List<Member> wave, RankSettings settings, BatchFitter fitter) {
+    private List<Ranked> rank(List<Member> wave, RankSettings settings, BatchFitter fitter) {
         List<ScoredSeries> scored = score(wave, settings, fitter);
         List<List<Regulator>> regulators = inBatches(
                 wave,
                 workers.map(scored, ScoredSeries::search),
                 fitter,
                 (some, by) -> Regulators.find(some, settings, by));
-        return workers.mapIndices(
-                wave.size(), i -> scored.get(i).ranking(regulators.get(i), wave.get(i).misplaced, workers));
+        return workers.mapIndices(wave.size(), i -> scored.get(i).ranking(regulators.get(i), wave.get(i).misplaced));
     }
 
     private List<ScoredSeries> score(List<Member> wave, RankSettings settings, BatchFitter fitter) {
@@ -115,7 +122,7 @@ public final class Ranker {
                 "scoring",
                 fitter.monitor(),
                 wave.size(),
-                i -> new ScoredSeries(wave.get(i).series, settings, scorings.get(i), fits.get(i)));
+                i -> new ScoredSeries(wave.get(i).series, settings, scorings.get(i), fits.get(i), workers));
     }
 
     /**

@@ -2,11 +2,14 @@ package org.kmrank.rank;
 
 import java.util.Arrays;
 import java.util.List;
+import java.util.function.Supplier;
 import java.util.stream.Stream;
 import org.kmrank.cluster.Clusters;
+import org.kmrank.cluster.Panel;
 import org.kmrank.curves.Effect;
 import org.kmrank.data.Remark;
-import org.kmrank.data.Tasks;
+import org.kmrank.engine.Workers;
+import org.kmrank.engine.Workers.Both;
 import org.kmrank.quality.Quality;
 import org.kmrank.stats.FalseDiscovery;
 import org.kmrank.stats.Ranks;
@@ -27,15 +30,34 @@ public record Ranking(
         int[] order,
         Clusters clusters,
         Quality quality) {
-    static Ranking of(RankSettings settings, String backend, List<SeriesRanking> series, Quality quality, Tasks tasks) {
-        List<GeneScore> genes = series.size() == 1 ? series.getFirst().genes() : SeriesCombination.of(series, tasks);
-        Clusters clusters = Clusters.of(
-                series.stream().flatMap(one -> one.curves().panel()).toList(),
-                genes.size(),
-                row -> genes.get(row).q() < FalseDiscovery.CALLED,
-                settings.clusters(),
-                tasks);
-        return new Ranking(settings, backend, series, genes, Ranks.descending(scores(genes)), clusters, quality);
+    /** The checks of the samples go beside the rest. */
+    static Ranking of(
+            RankSettings settings,
+            String backend,
+            List<SeriesRanking> series,
+            List<Panel> panels,
+            Supplier<Quality> checks,
+            Workers workers) {
+        List<GeneScore> genes = series.size() == 1 ? series.getFirst().genes() : SeriesCombination.of(series, workers);
+        Both<Clusters, Both<Quality, int[]>> parts = workers.both(
+                () -> Clusters.of(
+                        panels,
+                        genes.size(),
+                        row -> genes.get(row).q() < FalseDiscovery.CALLED,
+                        settings.clusters(),
+                        workers),
+                () -> workers.both(
+                        checks,
+                        () -> Ranks.descending(workers.figures(
+                                genes.size(), row -> genes.get(row).score()))));
+        return new Ranking(
+                settings,
+                backend,
+                series,
+                genes,
+                parts.second().second(),
+                parts.first(),
+                parts.second().first());
     }
 
     /** All genes, best first. */
@@ -85,9 +107,5 @@ public record Ranking(
     /** The remarks, as sentences. */
     public List<String> notes() {
         return Remark.sentences(remarks());
-    }
-
-    private static double[] scores(List<GeneScore> genes) {
-        return genes.stream().mapToDouble(GeneScore::score).toArray();
     }
 }

@@ -71,17 +71,24 @@ final class Regulators {
     }
 
     /** The partitions' own fits are diluted by unregulated genes, so the modes come from fits to the top of the list. */
-    static Search search(TimeCourse cleaned, Scoring.Scores scores, double[] q, FitTimes clock, RankSettings settings) {
+    static Search search(
+            Function<int[], TimeCourse> cleaned,
+            Scoring.Scores scores,
+            double[] q,
+            FitTimes clock,
+            RankSettings settings) {
         IntPredicate isCalled = gene -> !(q[gene] >= FalseDiscovery.CALLED);
         long called = IntStream.range(0, q.length).filter(isCalled).count();
-        int count = Math.min(cleaned.geneCount(), Math.clamp(called, FEWEST_TOP_GENES, MOST_TOP_GENES));
+        int count = Math.min(q.length, Math.clamp(called, FEWEST_TOP_GENES, MOST_TOP_GENES));
         int[] rows = Arrays.stream(Ranks.descending(scores.score()))
                 .limit(count)
                 .sorted()
                 .toArray();
-        TimeCourse top = clock.retime(cleaned.select(rows));
-        ModeKinds kinds =
-                new ModeKinds(cleaned, Arrays.stream(rows).filter(isCalled).toArray(), clock);
+        TimeCourse top = clock.retime(cleaned.apply(rows));
+        ModeKinds kinds = new ModeKinds(
+                top,
+                IntStream.range(0, count).filter(i -> isCalled.test(rows[i])).toArray(),
+                clock);
         Integer given = settings.dimension();
         BatchFitter.FitOrder order = new BatchFitter.FitOrder(
                 GeneScales.of(top).standardise(top),

@@ -1,9 +1,9 @@
 package org.kmrank.rank;
 
 import java.util.List;
-import java.util.function.IntFunction;
 import org.jspecify.annotations.Nullable;
 import org.kmrank.curves.GeneCurves;
+import org.kmrank.curves.Unsmoothed;
 import org.kmrank.data.Remark;
 import org.kmrank.data.Series;
 import org.kmrank.data.TimeCourse;
@@ -20,19 +20,22 @@ sealed interface Scoring permits DefaultScoring, PaperScoring {
      * The outcome, gene by gene.
      *
      * @param p NaN where the method gives none
-     * @param curves may be null if they were not asked for, or the series is too long
+     * @param fitted may be null if they were not asked for, or the series is too long
      * @param rhythms empty unless a period was asked for
      * @param restsOn the sample that holds most of the gene's variance; empty if none does
      */
     record Scores(
             double[] score,
             double[] p,
-            @Nullable GeneCurves curves,
+            @Nullable Fitted fitted,
             List<Rhythm> rhythms,
-            IntFunction<String> restsOn,
+            List<String> restsOn,
             SampleWeights weights,
             Artefacts artefacts,
             List<Remark> remarks) {}
+
+    /** The genes' curves, each time by itself for a test of their size, and the same for comparing their shapes. */
+    record Fitted(GeneCurves curves, Unsmoothed unsmoothed, Unsmoothed outlines) {}
 
     /** The usable genes of a series, and how to rank them. */
     static Scoring of(Series series, RankSettings settings, Backend backend, Workers workers) {
@@ -45,8 +48,8 @@ sealed interface Scoring permits DefaultScoring, PaperScoring {
     /** The time in which the regulators are fitted. */
     FitTimes times();
 
-    /** The genes that the regulators are fitted to. */
-    TimeCourse centred();
+    /** The genes that the regulators are fitted to, once they are centred. */
+    TimeCourse course();
 
     PartitionedFits.Plan plan();
 

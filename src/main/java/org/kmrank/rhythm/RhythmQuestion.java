@@ -9,7 +9,6 @@ import org.kmrank.data.Sampling;
 import org.kmrank.engine.CourseModel;
 import org.kmrank.engine.GeneScorer;
 import org.kmrank.engine.GeneScorer.Evidence;
-import org.kmrank.engine.GeneSet;
 import org.kmrank.engine.Workers;
 import org.kmrank.score.Design;
 import org.kmrank.score.Design.Group;
@@ -88,10 +87,7 @@ public final class RhythmQuestion {
      */
     public double[] scores(GeneScorer scorer, List<Rhythm> waves, Evidence ofTime) {
         CourseModel model = geometry.model(Design.join(rhythms, rivals), genes.priorFreedom());
-        Evidence evidence = scorer.evidence(
-                        List.of(new GeneSet(model, genes.rows())),
-                        MixtureWeights.learn(scorer, model, genes.geneCount()))
-                .getFirst();
+        Evidence evidence = MixtureWeights.evidence(scorer, model, genes);
         for (int gene = 0; gene < waves.size(); gene++) {
             double amplitude = waves.get(gene).amplitude() / genes.unit(gene);
             double se = waves.get(gene).amplitudeSe() / genes.unit(gene);

@@ -2,7 +2,6 @@ package org.kmrank.score;
 
 import java.util.Arrays;
 import java.util.List;
-import java.util.stream.IntStream;
 import java.util.stream.Stream;
 import org.kmrank.engine.Likelihoods.Mixture;
 
@@ -36,9 +35,10 @@ final class BayesFactor {
     }
 
     private static double total(boolean side, boolean[] isSignal, double[] weights) {
-        return IntStream.range(0, weights.length)
-                .filter(c -> isSignal[c] == side)
-                .mapToDouble(c -> weights[c])
-                .sum();
+        double total = 0;
+        for (int c = 0; c < weights.length; c++) {
+            total += isSignal[c] == side ? weights[c] : 0;
+        }
+        return total;
     }
 }

@@ -7,7 +7,9 @@ import java.util.Optional;
 import java.util.stream.IntStream;
 import org.ejml.data.DMatrixRMaj;
 import org.kmrank.data.GeneScales;
+import org.kmrank.data.ListView;
 import org.kmrank.data.Remark;
+import org.kmrank.data.Sample;
 import org.kmrank.data.TimeCourse;
 import org.kmrank.data.Transform;
 import org.kmrank.engine.Backend;
@@ -24,6 +26,7 @@ import org.kmrank.text.Words;
 
 /** The usable genes of a time course, and what they tell of their noise before any question is put to them. */
 public final class Measurements {
+    private final Workers workers;
     private final Design design;
     private final TimeCourse observed;
     private final boolean hadOffsets;
@@ -36,6 +39,7 @@ public final class Measurements {
 
     /** Takes the transform that gave the values. */
     public Measurements(TimeCourse course, Transform transform, Backend backend, Workers workers) {
+        this.workers = workers;
         design = new Design(course.sampling());
         Optional<TimeCourse> normalised = ArrayOffsets.remove(course);
         hadOffsets = normalised.isPresent();
@@ -44,7 +48,7 @@ public final class Measurements {
         weights = sampleWeights.ofCells();
         outliers = Outliers.of(observed, BlockLevels.removed(observed, design, workers), design, weights, workers);
         // Those of the values as they came, as a gene that was the offsets themselves has no deviation left.
-        GeneScales scales = GeneScales.of(course);
+        GeneScales scales = GeneScales.of(course, workers);
         centres = scales.mean();
         // Only a logarithm that kmrank took has a level with a meaning: elsewhere, adding a constant changes nothing.
         VariancePrior prior = design.isReplicated() || transform == Transform.COUNTS
@@ -65,7 +69,7 @@ public final class Measurements {
                 0,
                 List.of(new CourseModel.Noise(new DMatrixRMaj(0, 0), new double[0], 1, List.of())),
                 new double[S]);
-        try (GeneScorer scorer = backend.load(table(observed, deviations))) {
+        try (GeneScorer scorer = backend.load(table(observed, rows(), deviations))) {
             Evidence residual = scorer.evidence(List.of(new GeneSet(noiseAlone, rows())), new double[] {1})
                     .getFirst();
             double[] variances = new double[deviations.length];
@@ -76,6 +80,11 @@ public final class Measurements {
 
     public Design design() {
         return design;
+    }
+
+    /** The threads that work on the genes. */
+    public Workers workers() {
+        return workers;
     }
 
     public int geneCount() {
@@ -122,18 +131,26 @@ public final class Measurements {
 
     /** Takes the observed or the winsorised values. */
     public ScoreTable table(TimeCourse values) {
-        return table(values, units);
+        return table(values, rows());
     }
 
-    private ScoreTable table(TimeCourse course, double[] unitOfGene) {
+    /** The same for some of the genes. */
+    public ScoreTable table(TimeCourse values, int[] rows) {
+        return table(values, rows, units);
+    }
+
+    private ScoreTable table(TimeCourse course, int[] rows, double[] unitOfGene) {
         int S = design.size();
         double[] roots = Arrays.stream(weights).map(Math::sqrt).toArray();
-        double[] x = course.values().clone();
-        for (int gene = 0; gene < centres.length; gene++) {
-            for (int s = 0; s < S; s++) {
-                x[gene * S + s] = (x[gene * S + s] - centres[gene]) / unitOfGene[gene] * roots[s];
+        double[] values = course.values();
+        double[] x = new double[rows.length * S];
+        workers.forEachIndex(rows.length, i -> {
+            double centre = centres[rows[i]];
+            double scale = 1 / unitOfGene[rows[i]];
+            for (int s = 0, from = rows[i] * S, to = i * S; s < S; s++) {
+                x[to + s] = (values[from + s] - centre) * scale * roots[s];
             }
-        }
+        });
         return new ScoreTable(S, x);
     }
 
@@ -154,9 +171,13 @@ public final class Measurements {
                 .toList();
     }
 
-    /** The sample that holds most of a gene's variance, as users know it; empty if none does. */
-    public String restsOn(int gene) {
-        return outliers.restsOn()[gene] < 0 ? "" : label(outliers.restsOn()[gene]);
+    /** For each gene, the sample that holds most of its variance, as users know it; empty if none does. */
+    public List<String> restsOn() {
+        int[] samples = outliers.restsOn();
+        List<Sample> all = design.sampling().samples();
+        return new ListView<>(
+                samples.length,
+                gene -> samples[gene] < 0 ? "" : all.get(samples[gene]).label());
     }
 
     private String label(int s) {

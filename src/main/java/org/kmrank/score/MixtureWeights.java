@@ -5,6 +5,7 @@ import java.util.List;
 import java.util.stream.IntStream;
 import org.kmrank.engine.CourseModel;
 import org.kmrank.engine.GeneScorer;
+import org.kmrank.engine.GeneScorer.Evidence;
 import org.kmrank.engine.GeneSet;
 import org.kmrank.engine.Likelihoods;
 import org.kmrank.stats.Subsample;
@@ -26,6 +27,12 @@ public final class MixtureWeights {
     /** From some of a table's genes. */
     public static double[] learn(GeneScorer scorer, CourseModel model, int genes) {
         return learn(scorer, List.of(new GeneSet(model, Subsample.spread(genes, ENOUGH_GENES))));
+    }
+
+    /** What a model says of each gene, under the weights that the genes teach. */
+    public static Evidence evidence(GeneScorer scorer, CourseModel model, Measurements genes) {
+        return scorer.evidence(List.of(new GeneSet(model, genes.rows())), learn(scorer, model, genes.geneCount()))
+                .getFirst();
     }
 
     /** From all the genes of these sets together. */

@@ -1,8 +1,9 @@
 package org.kmrank.score;
 
 import java.util.Arrays;
-import java.util.List;
 import java.util.stream.IntStream;
+import java.util.stream.Stream;
+import org.kmrank.data.Tasks;
 import org.kmrank.data.TimeCourse;
 import org.kmrank.engine.Workers;
 import org.kmrank.score.Design.Factor;
@@ -35,115 +36,147 @@ record Outliers(TimeCourse winsorised, int[] shortResponses, int[] restsOn) {
     static Outliers of(TimeCourse course, TimeCourse level, Design design, double[] weights, Workers workers) {
         int S = design.size();
         Factor series = design.series();
-        List<int[]> ofSeries =
-                IntStream.range(0, series.count()).mapToObj(series::members).toList();
+        int[][] ofSeries =
+                IntStream.range(0, series.count()).mapToObj(series::members).toArray(int[][]::new);
         double[] deviations = Arrays.stream(weights).map(w -> 1 / Math.sqrt(w)).toArray();
-        double[] cuts = new double[course.values().length];
+        double[] values = course.values().clone();
         int[] restsOn = new int[course.geneCount()];
-        workers.forEachGene(course, gene -> {
-            double[] x = level.row(gene);
-            ofSeries.forEach(samples -> cut(x, samples, deviations, cuts, gene * S));
-            restsOn[gene] = dominantSample(x);
+        Cuts[] stretches = new Cuts[Math.ceilDiv(restsOn.length, Tasks.INDICES_OF_A_TASK)];
+        workers.forEachStretch(restsOn.length, (from, to) -> {
+            Cuts cuts = new Cuts(deviations);
+            for (int gene = from; gene < to; gene++) {
+                for (int[] samples : ofSeries) {
+                    cuts.cut(level.values(), samples, values, gene * S);
+                }
+                restsOn[gene] = dominantSample(level.values(), gene * S, S);
+            }
+            stretches[from / Tasks.INDICES_OF_A_TASK] = cuts;
         });
-        int[] spared = sharedResponses(cuts, design, weights);
-        for (int from = 0; from < cuts.length; from += S) {
-            for (int s : spared) {
-                cuts[from + s] = 0;
-            }
-            for (int cell = from; cell < from + S; cell++) {
-                cuts[cell] = course.values()[cell] - cuts[cell];
-            }
+        int[] spared = sharedResponses(Stream.of(stretches).reduce(new Cuts(deviations), Cuts::add), design, weights);
+        for (int s : spared) {
+            workers.forEachGene(course, gene -> values[gene * S + s] = course.value(gene, s));
         }
         int[] groups = design.groupOfSample().classes();
         return new Outliers(
-                course.withValues(cuts),
+                course.withValues(values),
                 Arrays.stream(spared).map(s -> groups[s]).toArray(),
                 restsOn);
     }
 
-    /** Writes how far each cell of one series lies beyond its limit. */
-    private static void cut(double[] values, int[] samples, double[] deviations, double[] cuts, int from) {
-        int[] seen = new int[samples.length];
-        double[] x = new double[samples.length];
-        int count = 0;
-        for (int s : samples) {
-            seen[count] = s;
-            x[count] = values[s];
-            count += Double.isNaN(values[s]) ? 0 : 1;
-        }
-        if (count < FEWEST_CELLS) {
-            return;
-        }
-        double[] departures = new double[count];
-        double farthest = 0;
-        for (int i = 0; i < count; i++) {
-            int middle = Math.clamp(i, 1, count - 2);
-            departures[i] = x[i] - median(x[middle - 1], x[middle], x[middle + 1]);
-            farthest = Math.max(farthest, Math.abs(departures[i]));
-        }
-        double limit = limit(x, count, farthest);
-        for (int i = 0; limit < farthest && i < count; i++) {
-            double own = limit * deviations[seen[i]];
-            cuts[from + seen[i]] = departures[i] - Math.clamp(departures[i], -own, own);
-        }
-    }
+    /** Winsorises gene after gene, and sums how far and how often each sample was beyond its limits. */
+    private static final class Cuts {
+        final double[] up;
+        final double[] down;
+        final int[] counts;
+        private final double[] deviations;
+        /** The observed cells of the gene and series at hand, their samples, and how far each is from its neighbours. */
+        private final double[] x;
 
-    /** Infinity, which spares the median, if most steps show that the limit is beyond the farthest cell. */
-    private static double limit(double[] x, int count, double farthest) {
-        double[] limits = new double[count - 1];
-        int reaching = 0;
-        for (int i = 1; i < count; i++) {
-            limits[i - 1] = Math.abs(x[i] - x[i - 1]) * (DEVIATIONS / MEDIAN_DIFFERENCE);
-            reaching += limits[i - 1] >= farthest ? 1 : 0;
+        private final int[] seen;
+        private final double[] departures;
+        private final double[] steps;
+
+        Cuts(double[] deviations) {
+            this.deviations = deviations;
+            int S = deviations.length;
+            up = new double[S];
+            down = new double[S];
+            counts = new int[S];
+            x = new double[S];
+            seen = new int[S];
+            departures = new double[S];
+            steps = new double[S];
         }
-        if (2 * reaching > limits.length) {
-            return Double.POSITIVE_INFINITY;
+
+        /** Takes off the values how far each cell of one series lies beyond its limit. The gene's row starts here. */
+        void cut(double[] level, int[] samples, double[] values, int from) {
+            int count = 0;
+            for (int s : samples) {
+                seen[count] = s;
+                x[count] = level[from + s];
+                count += Double.isNaN(level[from + s]) ? 0 : 1;
+            }
+            if (count < FEWEST_CELLS) {
+                return;
+            }
+            double farthest = 0;
+            for (int i = 0; i < count; i++) {
+                int middle = i == 0 ? 1 : i == count - 1 ? i - 1 : i;
+                departures[i] = x[i] - median(x[middle - 1], x[middle], x[middle + 1]);
+                farthest = Math.abs(departures[i]) > farthest ? Math.abs(departures[i]) : farthest;
+            }
+            double limit = limit(count, farthest);
+            for (int i = 0; limit < farthest && i < count; i++) {
+                int s = seen[i];
+                double beyond = Math.abs(departures[i]) - limit * deviations[s];
+                if (beyond > 0) {
+                    values[from + s] -= Math.copySign(beyond, departures[i]);
+                    (departures[i] > 0 ? up : down)[s] += beyond;
+                    counts[s]++;
+                }
+            }
         }
-        double mean = Arrays.stream(x, 0, count).sum() / count;
-        double variance = Arrays.stream(x, 0, count)
-                        .map(value -> (value - mean) * (value - mean))
-                        .sum()
-                / count;
-        return Math.max(Median.of(limits), DEVIATIONS * LEAST_SPREAD * Math.sqrt(variance));
+
+        /** Infinity, which spares the median, if most steps show that the limit is beyond the farthest cell. */
+        private double limit(int count, double farthest) {
+            int reaching = 0;
+            double sum = x[0];
+            for (int i = 1; i < count; i++) {
+                steps[i - 1] = Math.abs(x[i] - x[i - 1]) * (DEVIATIONS / MEDIAN_DIFFERENCE);
+                reaching += steps[i - 1] >= farthest ? 1 : 0;
+                sum += x[i];
+            }
+            if (2 * reaching > count - 1) {
+                return Double.POSITIVE_INFINITY;
+            }
+            double mean = sum / count;
+            double squares = 0;
+            for (int i = 0; i < count; i++) {
+                squares += (x[i] - mean) * (x[i] - mean);
+            }
+            return Math.max(Median.of(steps, count - 1), DEVIATIONS * LEAST_SPREAD * Math.sqrt(squares / count));
+        }
+
+        Cuts add(Cuts more) {
+            for (int s = 0; s < counts.length; s++) {
+                up[s] += more.up[s];
+                down[s] += more.down[s];
+                counts[s] += more.counts[s];
+            }
+            return this;
+        }
     }
 
     /** Only a sample without replicates can hold one, and not one that is noisy in the typical gene too. */
-    private static int[] sharedResponses(double[] cuts, Design design, double[] weights) {
+    private static int[] sharedResponses(Cuts cuts, Design design, double[] weights) {
         int S = design.size();
-        double[] up = new double[S];
-        double[] down = new double[S];
-        int[] counts = new int[S];
-        for (int from = 0; from < cuts.length; from += S) {
-            for (int s = 0; s < S; s++) {
-                double cut = cuts[from + s];
-                up[s] += cut > 0 ? cut : 0;
-                down[s] -= cut < 0 ? cut : 0;
-                counts[s] += cut == 0 ? 0 : 1;
-            }
-        }
+        double[] up = cuts.up;
+        double[] down = cuts.down;
         double total = Arrays.stream(up).sum() + Arrays.stream(down).sum();
         Factor groups = design.groupOfSample();
         return IntStream.range(0, S)
-                .filter(s -> counts[s] >= FEWEST_SHARING)
+                .filter(s -> cuts.counts[s] >= FEWEST_SHARING)
                 .filter(s -> Math.max(up[s], down[s]) > EXCESS * (total - up[s] - down[s]) / (S - 1))
                 .filter(s -> weights[s] == 1 && groups.members(groups.classes()[s]).length == 1)
                 .toArray();
     }
 
-    private static int dominantSample(double[] x) {
+    private static int dominantSample(double[] values, int from, int S) {
         double sum = 0;
         int seen = 0;
-        for (double value : x) {
-            sum += Double.isNaN(value) ? 0 : value;
-            seen += Double.isNaN(value) ? 0 : 1;
+        for (int cell = from; cell < from + S; cell++) {
+            if (!Double.isNaN(values[cell])) {
+                sum += values[cell];
+                seen++;
+            }
         }
         double mean = sum / seen;
         double squares = 0;
         double largest = 0;
         int sample = -1;
-        for (int s = 0; s < x.length; s++) {
-            double square = Double.isNaN(x[s]) ? 0 : (x[s] - mean) * (x[s] - mean);
-            squares += square;
+        for (int s = 0; s < S; s++) {
+            double square = (values[from + s] - mean) * (values[from + s] - mean);
+            squares += Double.isNaN(square) ? 0 : square;
             if (square > largest) {
                 largest = square;
                 sample = s;

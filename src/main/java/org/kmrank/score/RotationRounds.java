@@ -19,15 +19,16 @@ import org.kmrank.stats.Ranks;
  * The null of a Bayes factor whose weights were learned from genes that share noise. Where that noise happens to look
  * like one of the kernels, the weights favour it. So the real genes are all turned by one random rotation (Langsrud
  * 2005), which keeps what they share and leaves nothing of time, and the weights are learned again, round after round.
+ *
+ * @param learned the log Bayes factors of the genes of all rounds
+ * @param fixed the same under the {@link #fixedWeights}
  */
-final class RotationRounds {
+record RotationRounds(double[] learned, double[] fixed) {
     /** Genes of one round move together, so many small rounds tell more than a few large ones. */
     private static final int GENES_OF_A_ROUND = 240;
 
     private static final int FEWEST_ROUNDS = 64;
     private static final int MOST_ROUNDS = 400;
-
-    private RotationRounds() {}
 
     /** Even weights for the components of the white noise, which is what a rotation makes of any noise. */
     static double[] fixedWeights(CourseModel model) {
@@ -44,15 +45,9 @@ final class RotationRounds {
                 model.level());
     }
 
-    /** Takes the null of the {@link #fixedWeights}, and the scorer of so many real genes. */
-    static NullTail tail(
-            CourseModel asked,
-            NullTail ofFixed,
-            Orthonormal nuisance,
-            GeneScorer scorer,
-            int genes,
-            Workers workers,
-            long seed) {
+    /** Takes the scorer of so many real genes. */
+    static RotationRounds of(
+            CourseModel asked, Orthonormal nuisance, GeneScorer scorer, int genes, Workers workers, long seed) {
         CourseModel model = white(asked);
         boolean[] isSignal = model.signalComponents();
         int size = Math.min(genes, GENES_OF_A_ROUND);
@@ -66,21 +61,28 @@ final class RotationRounds {
                             .toList(),
                     MixtureWeights.imagined(model, size),
                     MixtureWeights.STEPS);
-            double[] fixed = logFactors(likelihoods, isSignal, Collections.nCopies(rounds, fixedWeights(model)));
-            return new NullTail(logFactors(likelihoods, isSignal, learned), shares(fixed, ofFixed));
+            return new RotationRounds(
+                    logFactors(likelihoods, isSignal, learned, workers),
+                    logFactors(likelihoods, isSignal, Collections.nCopies(rounds, fixedWeights(model)), workers));
         }
     }
 
+    /** Takes the null of the {@link #fixedWeights}. */
+    NullTail tail(NullTail ofFixed) {
+        return new NullTail(learned, shares(fixed, ofFixed));
+    }
+
     /** Of the genes of all rounds, each round with its own weights. */
-    private static double[] logFactors(Likelihoods likelihoods, boolean[] isSignal, List<double[]> weights) {
+    private static double[] logFactors(
+            Likelihoods likelihoods, boolean[] isSignal, List<double[]> weights, Workers workers) {
         List<double[]> sums = likelihoods.mix(IntStream.range(0, weights.size())
                 .mapToObj(round -> BayesFactor.sides(round, isSignal, weights.get(round)))
                 .flatMap(List::stream)
                 .toList());
-        return IntStream.range(0, weights.size())
-                .mapToObj(round -> BayesFactor.logs(sums.get(2 * round), sums.get(2 * round + 1)))
-                .flatMapToDouble(Arrays::stream)
-                .toArray();
+        int size = sums.getFirst().length;
+        return workers.figures(
+                weights.size() * size,
+                i -> Math.log(sums.get(i / size * 2)[i % size] / sums.get(i / size * 2 + 1)[i % size]));
     }
 
     /**
@@ -103,9 +105,8 @@ final class RotationRounds {
     private static GeneSet turned(
             CourseModel model, Orthonormal nuisance, int genes, int size, SplittableRandom random) {
         // One gene of each stretch of the table, so none twice.
-        int[] rows = IntStream.range(0, size)
-                .map(i -> random.nextInt((int) ((long) i * genes / size), (int) ((i + 1L) * genes / size)))
-                .toArray();
+        int[] rows = new int[size];
+        Arrays.setAll(rows, i -> random.nextInt((int) ((long) i * genes / size), (int) ((i + 1L) * genes / size)));
         double[] squares = new double[size];
         Arrays.setAll(
                 squares,

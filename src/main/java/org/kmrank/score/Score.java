@@ -1,7 +1,6 @@
 package org.kmrank.score;
 
 import java.util.Arrays;
-import java.util.stream.IntStream;
 import org.kmrank.engine.GeneScorer.Evidence;
 import org.kmrank.stats.Ranks;
 import org.kmrank.stats.Subsample;
@@ -44,12 +43,12 @@ public final class Score {
     public static double[] of(Measurements genes, Evidence ofTime, Evidence shared, double[] sizes) {
         double e = genes.design().isReplicated() ? WITH_REPLICATES : exponent(genes, ofTime);
         double doubt = ramp(meanShare(shared) - meanShare(ofTime), SHARED_BY_SOME, SHARED_BY_ALL);
-        double[] scores = new double[sizes.length];
-        for (int gene = 0; gene < scores.length; gene++) {
-            double ratio = Math.pow(ratio(shared, gene), 1 - doubt) * Math.pow(ratio(ofTime, gene), doubt);
-            scores[gene] = Math.pow(ratio, (1 - e) / 2) * Math.pow(Math.sqrt(sizes[gene]) * genes.unit(gene), e);
-        }
-        return scores;
+        return genes.workers().figures(sizes.length, gene -> {
+            double ratio = doubt == 0
+                    ? ratio(shared, gene)
+                    : Math.pow(ratio(shared, gene), 1 - doubt) * Math.pow(ratio(ofTime, gene), doubt);
+            return Math.pow(ratio, (1 - e) / 2) * Math.pow(Math.sqrt(sizes[gene]) * genes.unit(gene), e);
+        });
     }
 
     private static double exponent(Measurements genes, Evidence evidence) {
@@ -77,9 +76,10 @@ public final class Score {
     }
 
     private static double meanShare(Evidence evidence) {
-        return IntStream.range(0, evidence.signal().length)
-                .mapToDouble(gene -> share(evidence, gene))
-                .average()
-                .orElseThrow();
+        double sum = 0;
+        for (int gene = 0; gene < evidence.signal().length; gene++) {
+            sum += share(evidence, gene);
+        }
+        return sum / evidence.signal().length;
     }
 }

@@ -9,6 +9,7 @@ import org.kmrank.engine.GeneScorer;
 import org.kmrank.engine.GeneScorer.Evidence;
 import org.kmrank.engine.GeneSet;
 import org.kmrank.engine.Workers;
+import org.kmrank.engine.Workers.Both;
 import org.kmrank.score.Geometry.Kernels;
 
 /**
@@ -40,25 +41,42 @@ public record Significance(Backend backend, Workers workers) {
         CourseModel all = geometry.model(Design.join(signals, rivals), priorFreedom);
         int n = genes.geneCount();
         try (GeneScorer scorer = backend.load(genes.table(genes.observed()))) {
-            double[] ofAll = MixtureWeights.learn(scorer, all, n);
-            double[] weights = withoutRivals(ofAll, model);
-            List<NullTail> independent = NullDraws.tails(
-                    model, List.of(weights, RotationRounds.fixedWeights(model)), backend, workers, DRAWS);
-            NullTail alone = independent.getFirst();
-            NullTail together =
-                    RotationRounds.tail(model, independent.getLast(), geometry.nuisance(), scorer, n, workers, ROUNDS);
-            List<NullTail> tails = new ArrayList<>(List.of(alone, together));
-            if (model.noises().size() > 1 && genes.design().canResampleSubjects()) {
-                tails.add(SubjectBootstrap.tail(genes, geometry, model, weights, backend, workers, SIGNS));
-            }
-            double[] p = p(genes, scorer, model, weights, tails);
+            Both<Calibration, RotationRounds> both = workers.both(
+                    () -> calibrate(genes, geometry, model, MixtureWeights.learn(scorer, all, n), scorer),
+                    () -> RotationRounds.of(model, geometry.nuisance(), scorer, n, workers, ROUNDS));
+            Calibration own = both.first();
+            NullTail together = both.second().tail(own.ofFixed);
+            double[] p =
+                    p(own.evidence, model, withoutRivals(own.ofAll, model), Design.join(own.tails, List.of(together)));
             if (!rivals.isEmpty()) {
-                double[] ofRivals =
-                        p(genes, scorer, all, ofAll, NullDraws.tails(all, List.of(ofAll), backend, workers, DRAWS));
+                List<NullTail> tails = NullDraws.tails(all, List.of(own.ofAll), backend, workers, DRAWS);
+                double[] ofRivals = p(evidence(genes, scorer, all, own.ofAll), all, own.ofAll, tails);
                 Arrays.setAll(p, gene -> Math.max(p[gene], ofRivals[gene]));
             }
             return p;
         }
+    }
+
+    /** All that rests on the weights which the real genes teach, and the null of the rounds' fixed weights. */
+    private record Calibration(double[] ofAll, Evidence evidence, List<NullTail> tails, NullTail ofFixed) {}
+
+    private Calibration calibrate(
+            Measurements genes, Geometry geometry, CourseModel model, double[] ofAll, GeneScorer scorer) {
+        double[] weights = withoutRivals(ofAll, model);
+        Both<List<NullTail>, Evidence> both = workers.both(
+                () -> NullDraws.tails(
+                        model, List.of(weights, RotationRounds.fixedWeights(model)), backend, workers, DRAWS),
+                () -> evidence(genes, scorer, model, weights));
+        List<NullTail> tails = new ArrayList<>(List.of(both.first().getFirst()));
+        if (model.noises().size() > 1 && genes.design().canResampleSubjects()) {
+            tails.add(SubjectBootstrap.tail(genes, geometry, model, weights, backend, workers, SIGNS));
+        }
+        return new Calibration(ofAll, both.second(), tails, both.first().getLast());
+    }
+
+    private static Evidence evidence(Measurements genes, GeneScorer scorer, CourseModel model, double[] weights) {
+        return scorer.evidence(List.of(new GeneSet(model, genes.rows())), weights)
+                .getFirst();
     }
 
     /** The rivals are the last components of each noise. */
@@ -73,22 +91,18 @@ public record Significance(Backend backend, Workers workers) {
     }
 
     /** Each gene's largest under these nulls. */
-    private static double[] p(
-            Measurements genes, GeneScorer scorer, CourseModel model, double[] weights, List<NullTail> tails) {
-        Evidence evidence = scorer.evidence(List.of(new GeneSet(model, genes.rows())), weights)
-                .getFirst();
+    private double[] p(Evidence evidence, CourseModel model, double[] weights, List<NullTail> tails) {
         double logPriorOdds = BayesFactor.logPriorOdds(model.signalComponents(), weights);
-        double[] p = new double[genes.geneCount()];
-        for (int gene = 0; gene < p.length; gene++) {
+        NullTail[] nulls = tails.toArray(NullTail[]::new);
+        return workers.figures(evidence.logOdds().length, gene -> {
             double logFactor = evidence.logOdds()[gene] - logPriorOdds;
             // With one free direction and no prior, a gene looks the same under every kernel.
             boolean canTell = evidence.freedom()[gene] > (model.priorFreedom() > 0 ? 0 : 1);
             double logP = canTell ? Double.NEGATIVE_INFINITY : 0;
-            for (NullTail tail : tails) {
+            for (NullTail tail : nulls) {
                 logP = Math.max(logP, tail.logP(logFactor));
             }
-            p[gene] = Math.max(Double.MIN_NORMAL, Math.exp(logP));
-        }
-        return p;
+            return Math.max(Double.MIN_NORMAL, Math.exp(logP));
+        });
     }
 }

@@ -1,8 +1,9 @@
 package org.kmrank.stats;
 
 import java.util.Arrays;
-import java.util.List;
 import java.util.stream.IntStream;
+import org.ejml.data.DMatrixRMaj;
+import org.ejml.dense.row.CommonOps_DDRM;
 import org.hipparchus.special.Gamma;
 
 /**
@@ -43,38 +44,55 @@ public record VariancePrior(double freedom, double[] variances) {
                 .mapToDouble(d -> Gamma.trigamma(d / 2.0))
                 .toArray();
         double[] logs = new double[n];
-        double[] mask = new double[n];
+        double mean = 0;
         double byChance = 0;
         for (int gene : told) {
             logs[gene] = Math.log(Math.max(least, variances[gene])) - bias[freedom[gene]];
-            mask[gene] = 1;
+            mean += logs[gene] / told.length;
             byChance += chance[freedom[gene]] / told.length;
         }
-        double[] ranks = Ranks.of(levels);
-        int knots = Math.clamp(told.length / GENES_OF_A_KNOT, 1, MOST_KNOTS);
-        Orthonormal trends = Orthonormal.of(n, tents(ranks, knots, mask));
-        double[] residuals = logs.clone();
-        trends.removeFrom(residuals);
-        double nu = freedomWithSpread(Orthonormal.dot(residuals, residuals) / (told.length - trends.rank()) - byChance);
-        double shift = logBias(nu);
-        double mean = Arrays.stream(logs).sum() / told.length;
         double[] scales = new double[n];
-        Arrays.setAll(scales, gene -> Math.exp(shift + (freedom[gene] > 0 ? logs[gene] - residuals[gene] : mean)));
+        Arrays.fill(scales, mean);
+        int rank = fitTrend(logs, Ranks.of(levels), told, scales);
+        double squares = 0;
+        for (int gene : told) {
+            squares += (logs[gene] - scales[gene]) * (logs[gene] - scales[gene]);
+        }
+        double nu = freedomWithSpread(squares / (told.length - rank) - byChance);
+        double shift = logBias(nu);
+        Arrays.setAll(scales, gene -> Math.exp(shift + scales[gene]));
         return new VariancePrior(nu, scales);
     }
 
-    /** For each knot, the function of the rank that is 1 there and falls to 0 at its neighbours. */
-    private static List<double[]> tents(double[] ranks, int knots, double[] mask) {
-        return IntStream.range(0, knots)
-                .mapToObj(knot -> {
-                    double[] tent = new double[ranks.length];
-                    for (int gene = 0; gene < tent.length; gene++) {
-                        double place = (ranks[gene] - 1) / (tent.length - 1) * (knots - 1);
-                        tent[gene] = mask[gene] * Math.max(0, 1 - Math.abs(place - knot));
-                    }
-                    return tent;
-                })
-                .toList();
+    /**
+     * Writes the least-squares fit of some genes' logs by a function of their rank that is linear between knots. Returns
+     * its degrees of freedom. A gene lies between two knots, so the normal equations take one pass.
+     */
+    private static int fitTrend(double[] logs, double[] ranks, int[] genes, double[] fitted) {
+        int knots = Math.clamp(genes.length / GENES_OF_A_KNOT, 1, MOST_KNOTS);
+        double spacing = (knots - 1.0) / (ranks.length - 1);
+        // With a spare knot, of no weight, beyond the last gene.
+        DMatrixRMaj products = new DMatrixRMaj(knots + 1, knots + 1);
+        DMatrixRMaj sums = new DMatrixRMaj(knots + 1, 1);
+        for (int gene : genes) {
+            double place = (ranks[gene] - 1) * spacing;
+            int knot = (int) place;
+            double next = place - knot;
+            products.add(knot, knot, (1 - next) * (1 - next));
+            products.add(knot, knot + 1, (1 - next) * next);
+            products.add(knot + 1, knot, (1 - next) * next);
+            products.add(knot + 1, knot + 1, next * next);
+            sums.data[knot] += (1 - next) * logs[gene];
+            sums.data[knot + 1] += next * logs[gene];
+        }
+        Eigensystem seen = Eigensystem.of(products).above(0);
+        double[] atKnots = CommonOps_DDRM.mult(seen.map(value -> 1 / value).toMatrix(), sums, null).data;
+        for (int gene : genes) {
+            double place = (ranks[gene] - 1) * spacing;
+            int knot = (int) place;
+            fitted[gene] = atKnots[knot] + (place - knot) * (atKnots[knot + 1] - atKnots[knot]);
+        }
+        return seen.rank();
     }
 
     /** The mean log of a chi-square variable divided by its degrees of freedom. */

@@ -24,7 +24,6 @@ import org.junit.jupiter.params.provider.EnumSource;
 import org.kmrank.cluster.Clusters;
 import org.kmrank.cluster.Panel;
 import org.kmrank.curves.Departures;
-import org.kmrank.curves.MinChange;
 import org.kmrank.data.Experiment;
 import org.kmrank.data.GeneStatus;
 import org.kmrank.data.InputException;
@@ -35,6 +34,7 @@ import org.kmrank.data.TimeCourse;
 import org.kmrank.engine.Monitor;
 import org.kmrank.score.MadeUp;
 import org.kmrank.score.MadeUp.Signal;
+import org.kmrank.score.Measurements;
 import org.kmrank.stats.Median;
 
 class ComparerTest {
@@ -108,13 +108,17 @@ class ComparerTest {
                 + (sample.series().equals("b") && sample.time() > 0
                         ? gene < 200 ? 4 : gene < 250 ? 12 : gene < 300 ? -12 : 0
                         : 0);
-        Contrast contrast =
-                compare(experiment(GENES, 1, signal, layout.series)).contrasts().getFirst();
-        Departures departures = Departures.fromZero(contrast.curves(), contrast.times());
+        Experiment experiment = experiment(GENES, 1, signal, layout.series);
+        Series joined = experiment.joined(experiment.series());
+        Measurements genes = new Measurements(joined.usable(), joined.transform(), MadeUp.BACKEND, MadeUp.WORKERS);
+        Differences differences = new Differences(genes, List.of("a", "b"), "a", "b", MadeUp.BACKEND, MadeUp.WORKERS);
+        Differences.Fitted fitted = differences.fitted();
+        Departures departures = Departures.fromZero(fitted.curves(), differences.times());
 
-        double[] p = MinChange.p(column(contrast.genes(), GeneDifference::p), departures, 4, Tasks.IN_TURN);
+        double[] p = column(
+                compare(experiment, CompareSettings.builder().minChange(4)).genes(), GeneDifference::p);
         int[] numbers = Clusters.of(
-                        List.of(new Panel("b", departures, contrast.places())),
+                        List.of(new Panel("b", departures, fitted.unsmoothed(), joined.usablePlaces())),
                         GENES,
                         row -> row >= 200 && row < 300,
                         null,
