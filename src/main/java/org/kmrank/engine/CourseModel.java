@@ -54,6 +54,11 @@ public record CourseModel(
         return nuisance.numRows - nuisance.numCols;
     }
 
+    /** Those of a curve, for a model that has a kernel. */
+    public int points() {
+        return noises.getFirst().kernels.getFirst().readout.variances.numCols;
+    }
+
     /** Whether each component is one of a signal kernel. */
     public boolean[] signalComponents() {
         List<Boolean> flags = new ArrayList<>();

@@ -37,15 +37,7 @@ public interface GeneScorer extends AutoCloseable {
      */
     record Curves(Evidence evidence, DMatrixRMaj means, DMatrixRMaj variances, DMatrixRMaj covariances) {
         public static Curves blank(GeneSet set) {
-            int points = set.model()
-                    .noises()
-                    .getFirst()
-                    .kernels()
-                    .getFirst()
-                    .readout()
-                    .variances()
-                    .numCols;
-            DMatrixRMaj means = new DMatrixRMaj(set.rows().length, points);
+            DMatrixRMaj means = new DMatrixRMaj(set.rows().length, set.model().points());
             return new Curves(Evidence.blank(set.rows().length), means, means.createLike(), means.createLike());
         }
     }

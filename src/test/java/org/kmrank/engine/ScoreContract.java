@@ -52,10 +52,14 @@ abstract class ScoreContract {
         final List<Integer> noiseOf = new ArrayList<>();
 
         Case(int n, double missing, boolean isDisturbed, double priorFreedom) {
+            this(n, 3, missing, isDisturbed, priorFreedom);
+        }
+
+        Case(int n, int replicates, double missing, boolean isDisturbed, double priorFreedom) {
             Random random = new Random(n);
-            int S = 3 * TIMES - 1;
+            int S = replicates * TIMES - 1;
             Sampling sampling = Sampling.of(IntStream.range(0, S)
-                    .mapToObj(s -> new Sample("", Math.floorDiv(s, 3), "", "", List.of("b" + s % 2)))
+                    .mapToObj(s -> new Sample("", Math.floorDiv(s, replicates), "", "", List.of("b" + s % 2)))
                     .toList());
             double[] values = new double[n * S];
             Arrays.setAll(
@@ -165,7 +169,17 @@ abstract class ScoreContract {
     @ParameterizedTest
     @CsvSource({"1, 0, false, 0", "5, 0, true, 3", "9, 0.25, false, 4", "17, 0.2, true, 5.5", "125, 0.02, true, 0"})
     public void evidenceAndCurvesEqualKriging(int n, double missing, boolean isDisturbed, double priorFreedom) {
-        Case given = new Case(n, missing, isDisturbed, priorFreedom);
+        assertKriging(new Case(n, missing, isDisturbed, priorFreedom), missing);
+    }
+
+    @Test
+    public void genesThatLackTensOfCellsEqualKriging() {
+        assertKriging(new Case(110, 8, 0.5, false, 2), 0.5);
+    }
+
+    private void assertKriging(Case given, double missing) {
+        int n = given.genes.geneCount();
+        double priorFreedom = given.model.priorFreedom();
         double[] weights = given.randomWeights();
         // The variances are exact for one level of each kernel or, with missing cells, of a single kernel.
         int levels = given.model.noises().getFirst().kernels().getFirst().levels().length;

@@ -1,213 +1,216 @@
 package org.kmrank.engine.cpu.score;
 
 import static org.kmrank.engine.Components.NEGLIGIBLE;
+import static org.kmrank.engine.cpu.simd.GeneColumns.WIDTH;
 
 import java.util.Arrays;
-import java.util.List;
-import java.util.Optional;
-import org.ejml.data.DMatrixRMaj;
-import org.kmrank.engine.CourseModel.Readout;
 import org.kmrank.engine.GeneScorer.Curves;
 import org.kmrank.engine.cpu.score.PackedModel.Family;
 import org.kmrank.engine.cpu.simd.GeneColumns;
-import org.kmrank.engine.cpu.simd.Matrix;
-import org.kmrank.engine.cpu.simd.MatrixKernels;
+import org.kmrank.engine.cpu.simd.GeneColumns.Row;
+import org.kmrank.engine.cpu.simd.GeneKernels;
+import org.kmrank.engine.cpu.simd.ScoreKernels;
 
 /**
- * Mixes the posterior curves of a block of genes. Each gene first leaves its f y, averaged over each family's levels, in
- * place of its y. One product a family then turns those of the whole block into curves.
+ * Mixes the posterior curves of a block of genes. A family's curve is that of f y, averaged over its levels. The variances
+ * are those within the components, and that between the families.
  */
 final class BlockCurves {
     private final PackedModel packed;
-    private final GeneLikelihood likelihood;
-    private final Curves out;
-    private final int points;
-    private final double[] level;
-    private final double levelVariance;
-    /** For each family; none for a noise, whose curve is flat. */
-    private final List<Optional<Matrix>> loadings;
-    /** For each family and gene: its posterior probability, and the level that its missing cells add. */
-    private final double[][] masses;
+    private final Readouts readouts;
+    private final BlockLikelihoods likelihoods;
+    private final Projections block;
+    /** For each component, its posterior probability, and that times the posterior mean of s^2. */
+    private final GeneColumns posteriors;
 
-    private final double[][] imputedLevels;
-    /** The posterior moments of the gene at hand: of each point's square, and of its product with the first. */
-    private final double[] squares;
+    private final GeneColumns variances;
+    /** For the family at hand: its posterior probability, each level's share of that, and what missing cells add to the level. */
+    private final Row mass = Projections.row();
 
-    private final double[] products;
-    private final Matrix ofLevels;
-    private final Matrix filter;
-    private final double[] latent;
-    private final GeneColumns curves;
+    private final GeneColumns shares;
+    private final Row imputedLevel = Projections.row();
+    /** The posterior moments of each point, of its square, and of its product with the first. */
+    private final GeneColumns means;
 
-    BlockCurves(PackedModel packed, GeneLikelihood likelihood, Curves out) {
+    private final GeneColumns squares;
+    private final GeneColumns products;
+    private final GeneColumns ofCells;
+    private final GeneColumns filters;
+    private final GeneColumns curve;
+    private final GeneColumns observedLevel = Projections.buffer(1);
+    private final Row scales = Projections.row();
+    private final Row perFreedom = Projections.row();
+
+    BlockCurves(PackedModel packed, BlockLikelihoods likelihoods) {
         this.packed = packed;
-        this.likelihood = likelihood;
-        this.out = out;
-        points = out.means().numCols;
-        level = packed.model.level();
-        levelVariance = Arrays.stream(level).map(weight -> weight * weight).sum();
-        loadings = packed.families.stream()
-                .map(family -> Optional.ofNullable(family.readout()).map(readout -> Matrix.of(readout.loadings())))
-                .toList();
-        masses = new double[loadings.size()][GeneColumns.WIDTH];
-        imputedLevels = new double[loadings.size()][GeneColumns.WIDTH];
-        squares = new double[points];
-        products = new double[points];
-        ofLevels = new Matrix(1, packed.components());
-        filter = new Matrix(1, packed.basis.columns);
-        latent = new double[packed.basis.columns];
-        curves = new GeneColumns(points, GeneColumns.WIDTH);
+        readouts = packed.readouts();
+        this.likelihoods = likelihoods;
+        block = likelihoods.block;
+        likelihoods.missing.impute();
+        posteriors = Projections.buffer(packed.components());
+        variances = Projections.buffer(packed.components());
+        shares = Projections.buffer(packed.mostLevels());
+        ofCells = Projections.buffer(packed.mostLevels());
+        filters = Projections.buffer(packed.mostVectors());
+        means = Projections.buffer(readouts.points);
+        squares = Projections.buffer(readouts.points);
+        products = Projections.buffer(readouts.points);
+        curve = Projections.buffer(readouts.points);
     }
 
-    /** Takes a gene whose likelihood has been weighed, and writes the variances within its components. */
-    void add(Projections block, int gene, int place) {
-        Arrays.fill(squares, 0);
-        Arrays.fill(products, 0);
+    /** Writes the curves of the block at hand, from this place on. It uses up the block's y. */
+    void write(double[] weights, Curves out, int first) {
+        likelihoods.weigh(weights, out.evidence(), first);
+        int genes = block.x.genes;
+        findPosteriors(weights, genes);
+        variances.resized(variances.rows, genes).project(readouts.variances, squares);
+        variances.resized(variances.rows, genes).project(readouts.covariances, products);
+        Arrays.fill(means.data, 0);
+        for (int f = 0; f < block.y.length; f++) {
+            if (findShares(packed.families.get(f), genes)) {
+                addFamily(f, genes);
+            }
+        }
+        block.x.project(readouts.level, observedLevel);
+        for (int gene = 0; gene < genes; gene++) {
+            writeGene(gene, out, (first + gene) * readouts.points);
+        }
+    }
+
+    private void findPosteriors(double[] weights, int genes) {
+        for (int gene = 0; gene < genes; gene++) {
+            scales.set(gene, 1 / likelihoods.total(gene));
+            perFreedom.set(gene, 1 / Math.max(1, likelihoods.freedom[gene] + packed.model.priorFreedom() - 2));
+        }
+        for (Family family : packed.families) {
+            for (int c = family.first(); c < family.first() + family.levels(); c++) {
+                findPosteriors(c, weights[c], family.isNoise() ? 0 : NEGLIGIBLE, genes);
+            }
+        }
+    }
+
+    private void findPosteriors(int component, double weight, double least, int genes) {
+        double[] L = likelihoods.L.data;
+        double[] r = likelihoods.r.data;
+        for (int gene = 0, at = posteriors.index(component, 0); gene < genes; gene++, at++) {
+            double posterior = weight * L[at] * scales.get(gene);
+            posteriors.data[at] = posterior;
+            variances.data[at] = posterior > least ? posterior * r[at] * perFreedom.get(gene) : 0;
+        }
+    }
+
+    /** Returns whether the family matters to any gene. */
+    private boolean findShares(Family family, int genes) {
+        double[] all = posteriors.data;
+        int end = posteriors.index(family.first() + family.levels(), 0);
+        boolean matters = false;
+        for (int gene = 0; gene < genes; gene++) {
+            double sum = 0;
+            for (int at = posteriors.index(family.first(), gene); at < end; at += WIDTH) {
+                sum += all[at];
+            }
+            matters |= sum >= NEGLIGIBLE;
+            mass.set(gene, sum >= NEGLIGIBLE ? sum : 0);
+            scales.set(gene, sum >= NEGLIGIBLE ? 1 / sum : 0);
+        }
+        for (int level = 0; level < family.levels(); level++) {
+            GeneKernels.ACTIVE.multiply(genes, posteriors.row(family.first() + level), scales, shares.row(level));
+        }
+        return matters;
+    }
+
+    private void addFamily(int f, int genes) {
+        Family family = packed.families.get(f);
+        GeneColumns y = block.y[f];
+        shares.resized(family.levels(), genes).project(family.filtersByLevel(), filters);
+        for (int i = 0; i < y.rows; i++) {
+            GeneKernels.ACTIVE.multiply(genes, y.row(i), filters.row(i), y.row(i));
+        }
+        imputedLevel.fill(0);
+        for (int from = 0; from < block.cells(); from += WIDTH) {
+            addImputed(f, from, Math.min(WIDTH, block.cells() - from));
+        }
+        ScoreKernels.ACTIVE.addMoments(
+                y.project(readouts.loadings.get(f), curve), imputedLevel, mass, means, squares, products);
+    }
+
+    /** Adds what some missing cells, which lie across the lanes, give to their genes' f y and level. */
+    private void addImputed(int f, int from, int count) {
+        Family family = packed.families.get(f);
+        for (int k = 0; k < count; k++) {
+            int gene = block.geneOfCell[from + k];
+            double[] imputed = likelihoods.missing.imputed(from + k);
+            double mean = 0;
+            for (int level = 0; level < family.levels(); level++) {
+                double part = shares.get(level, gene) * imputed[family.first() + level];
+                ofCells.set(level, k, part);
+                mean += part;
+            }
+            imputedLevel.set(gene, imputedLevel.get(gene) + mean * packed.model.level()[block.sampleOfCell[from + k]]);
+        }
+        ofCells.resized(family.levels(), count).project(family.filtersByLevel(), filters);
+        double[] v = packed.precisions().vectors(f).data;
+        GeneColumns y = block.y[f];
+        for (int k = 0; k < count; k++) {
+            addProducts(
+                    v,
+                    block.sampleOfCell[from + k] * y.rows,
+                    y.rows,
+                    filters.data,
+                    y.index(0, k),
+                    y.data,
+                    y.index(0, block.geneOfCell[from + k]));
+        }
+    }
+
+    private static void addProducts(double[] v, int first, int rank, double[] x, int from, double[] out, int to) {
+        for (int i = 0; i < rank; i++) {
+            out[to + i * WIDTH] += v[first + i] * x[from + i * WIDTH];
+        }
+    }
+
+    private void writeGene(int gene, Curves out, int from) {
+        double[] outMeans = out.means().data;
+        double[] outVariances = out.variances().data;
+        double[] outCovariances = out.covariances().data;
+        if (block.firstCells[gene + 1] > block.firstCells[gene]) {
+            addDoubtOfMissingCells(gene, out, from);
+        }
+        double start = means.get(0, gene);
+        double level = observedLevel.get(0, gene);
+        for (int to = from, at = means.index(0, gene); to < from + readouts.points; to++, at += WIDTH) {
+            double mean = means.data[at];
+            double variance = outVariances[to] + squares.data[at] - mean * mean;
+            outVariances[to] = variance < 0 ? 0 : variance;
+            outCovariances[to] += products.data[at] - mean * start;
+            outMeans[to] = mean + level;
+        }
+    }
+
+    /** The noises' part is taken under the white one, and the kernels' under the likeliest. */
+    private void addDoubtOfMissingCells(int gene, Curves out, int from) {
         double ofNoises = 0;
         double ofKernels = 0;
-        int likeliest = -1;
-        int familyOfLikeliest = -1;
-        for (int f = 0; f < masses.length; f++) {
+        double most = NEGLIGIBLE;
+        int likeliest = 0;
+        int familyOfLikeliest = 0;
+        for (int f = 0; f < block.y.length; f++) {
             Family family = packed.families.get(f);
-            Readout readout = family.readout();
-            masses[f][gene] = 0;
-            for (int l = 0, c = family.first(), levels = family.levels(); l < levels; l++, c++) {
-                double weight = likelihood.posterior[c] * likelihood.variance(c);
-                masses[f][gene] += likelihood.posterior[c];
-                ofNoises += readout == null ? weight : 0;
-                if (readout != null && likelihood.posterior[c] > NEGLIGIBLE) {
-                    ofKernels += weight;
-                    addScaled(weight, readout.variances().data, l * points, squares);
-                    addScaled(weight, readout.covariances().data, l * points, products);
-                    if (likeliest < 0 || likelihood.posterior[c] > likelihood.posterior[likeliest]) {
-                        likeliest = c;
-                        familyOfLikeliest = f;
-                    }
-                }
+            if (family.isNoise()) {
+                ofNoises += variances.get(family.first(), gene);
+                continue;
             }
-            filter(f, block, gene);
-        }
-        addDoubtOfMissingCells(0, 0, block.missing[gene], ofNoises);
-        if (likeliest >= 0) {
-            addDoubtOfMissingCells(familyOfLikeliest, likeliest, block.missing[gene], ofKernels);
-        }
-        double ofLevel = (ofNoises + ofKernels) * levelVariance;
-        for (int t = 0, at = place * points; t < points; t++, at++) {
-            out.variances().data[at] = squares[t] + ofLevel;
-            out.covariances().data[at] = products[t] + ofLevel;
-        }
-    }
-
-    /** Replaces the gene's y by the mean, over the family's levels, of f y with the missing cells imputed. */
-    private void filter(int f, Projections block, int gene) {
-        Family family = packed.families.get(f);
-        double mass = masses[f][gene];
-        imputedLevels[f][gene] = 0;
-        if (mass < NEGLIGIBLE) {
-            masses[f][gene] = 0;
-            return;
-        }
-        int rank = family.isNoise() ? 0 : family.rank();
-        int levels = family.levels();
-        int[] cells = block.missing[gene];
-        double[][] imputed = new double[levels][];
-        for (int l = 0; l < levels; l++) {
-            ofLevels.data[l] = likelihood.posterior[family.first() + l] / mass;
-            imputed[l] = likelihood.missing.imputed(family.first() + l);
-        }
-        mixFilters(family, rank);
-        GeneColumns y = block.y[f];
-        for (int i = 0; i < rank; i++) {
-            latent[i] = filter.data[i] * y.get(i, gene);
-        }
-        for (int a = 0; a < cells.length; a++) {
-            for (int l = 0; l < levels; l++) {
-                ofLevels.data[l] = likelihood.posterior[family.first() + l] / mass * imputed[l][a];
-                imputedLevels[f][gene] += level[cells[a]] * ofLevels.data[l];
-            }
-            mixFilters(family, rank);
-            double[] v = packed.precisions().vectors(f).data;
-            for (int i = 0; i < rank; i++) {
-                latent[i] += filter.data[i] * v[cells[a] * rank + i];
-            }
-        }
-        for (int i = 0; i < rank; i++) {
-            y.set(i, gene, latent[i]);
-        }
-    }
-
-    /** filter = sum_l ofLevels_l f_l. */
-    private void mixFilters(Family family, int rank) {
-        if (rank > 0) {
-            Arrays.fill(filter.data, 0, filter.rowStride, 0);
-            MatrixKernels.ACTIVE.addRowTimes(filter, 0, ofLevels, 0, family.filtersByLevel());
-        }
-    }
-
-    /** h' P_MM^-1 h under one component, for h the curve's dependence on each missing cell. */
-    private void addDoubtOfMissingCells(int f, int component, int[] cells, double variance) {
-        Family family = packed.families.get(f);
-        Readout readout = family.readout();
-        double[][] h = new double[cells.length][points];
-        for (int a = 0; a < cells.length; a++) {
-            Arrays.fill(h[a], level[cells[a]]);
-            DMatrixRMaj vectors = packed.precisions().vectors(f);
-            for (int i = 0; readout != null && i < family.rank(); i++) {
-                double weight = family.filters().get(i, component - family.first()) * vectors.get(cells[a], i);
-                addScaled(weight, readout.loadings().data, i * points, h[a]);
-            }
-        }
-        likelihood.missing.whiten(h, component);
-        for (double[] row : h) {
-            for (int t = 0; t < points; t++) {
-                squares[t] += variance * row[t] * row[t];
-                products[t] += variance * row[t] * row[0];
-            }
-        }
-    }
-
-    /** Once all genes of the block that starts at this place are added: the means, and the variances between families. */
-    void finish(Projections block, int first) {
-        double[] means = out.means().data;
-        double[] variances = out.variances().data;
-        double[] covariances = out.covariances().data;
-        for (int f = 0; f < masses.length; f++) {
-            GeneColumns y = block.y[f];
-            if (loadings.get(f).isPresent() && packed.families.get(f).rank() > 0) {
-                y.project(loadings.get(f).get(), curves);
-            } else {
-                Arrays.fill(curves.data, 0);
-            }
-            for (int gene = 0; gene < block.x.genes; gene++) {
-                double mass = masses[f][gene];
-                double imputed = imputedLevels[f][gene];
-                double start = curves.get(0, gene) + imputed;
-                for (int t = 0, at = (first + gene) * points; mass > 0 && t < points; t++, at++) {
-                    double value = curves.get(t, gene) + imputed;
-                    means[at] += mass * value;
-                    variances[at] += mass * value * value;
-                    covariances[at] += mass * value * start;
+            for (int c = family.first(), end = c + family.levels(); c < end; c++) {
+                ofKernels += variances.get(c, gene);
+                if (posteriors.get(c, gene) > most) {
+                    most = posteriors.get(c, gene);
+                    likeliest = c;
+                    familyOfLikeliest = f;
                 }
             }
         }
-        for (int gene = 0; gene < block.x.genes; gene++) {
-            double observedLevel = 0;
-            for (int s = 0; s < level.length; s++) {
-                observedLevel += level[s] * block.x.get(s, gene);
-            }
-            double start = means[(first + gene) * points];
-            for (int t = 0, at = (first + gene) * points; t < points; t++, at++) {
-                variances[at] = Math.max(0, variances[at] - means[at] * means[at]);
-                covariances[at] -= means[at] * start;
-                means[at] += observedLevel;
-            }
-        }
-    }
-
-    /** y += alpha x, for the x that starts here. */
-    static void addScaled(double alpha, double[] x, int from, double[] y) {
-        for (int i = 0; i < y.length; i++) {
-            y[i] += alpha * x[from + i];
-        }
+        int[] samples = likelihoods.missing.samplesLost(gene);
+        readouts.addDoubt(0, 0, samples, ofNoises, out, from);
+        readouts.addDoubt(familyOfLikeliest, likeliest, samples, ofKernels, out, from);
     }
 }

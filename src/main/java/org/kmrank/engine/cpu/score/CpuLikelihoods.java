@@ -58,9 +58,11 @@ record CpuLikelihoods(List<List<GeneColumns>> sets, Workers workers) implements 
                     new double[blocks.stream().mapToInt(block -> block.genes).sum()];
             Matrix column = column(mixture.weights());
             GeneColumns scratch = new GeneColumns(1, GeneColumns.WIDTH);
-            for (int b = 0; b < blocks.size(); b++) {
-                GeneColumns mixed = blocks.get(b).project(column, scratch);
-                System.arraycopy(mixed.data, mixed.index(0, 0), sums, b * GeneColumns.WIDTH, mixed.genes);
+            int place = 0;
+            for (GeneColumns block : blocks) {
+                GeneColumns mixed = block.project(column, scratch);
+                System.arraycopy(mixed.data, mixed.index(0, 0), sums, place, mixed.genes);
+                place += mixed.genes;
             }
             return sums;
         });

@@ -3,6 +3,10 @@ package org.kmrank.engine.cpu.score;
 import java.util.ArrayList;
 import java.util.IdentityHashMap;
 import java.util.List;
+import java.util.Objects;
+import java.util.Queue;
+import java.util.concurrent.ConcurrentLinkedQueue;
+import java.util.function.BiFunction;
 import org.ejml.data.DMatrixRMaj;
 import org.kmrank.engine.CourseModel;
 import org.kmrank.engine.GeneScorer;
@@ -12,46 +16,35 @@ import org.kmrank.engine.ScoreTable;
 import org.kmrank.engine.Workers;
 import org.kmrank.engine.cpu.simd.GeneColumns;
 import org.kmrank.engine.cpu.simd.Gram;
+import org.kmrank.engine.cpu.simd.Matrix;
 
 /** Spreads stretches of genes over threads, and each block of them over vector lanes. */
 public record CpuScorer(ScoreTable table, Workers workers) implements GeneScorer {
     private static final int GENES_OF_A_TASK = 8 * GeneColumns.WIDTH;
 
     /** Some successive genes of one set of a batch. */
-    private record Stretch(int index, GeneSet set, PackedModel packed, int from, int to) {}
+    private record Stretch(int index, GeneSet set, int from, int to) {}
 
-    /** What is done with each gene of a stretch once its likelihood is known. */
-    private interface GeneWork {
-        void accept(Projections block, int gene, int place);
+    /** What is done with a block whose likelihoods are known. Takes its set's index, and its first gene's place in that set. */
+    private interface BlockWork<R> {
+        R apply(int index, int first);
     }
+
+    /** A model's scratch buffers, and the work that is bound to them. One thread has them at a time. */
+    private record Bench<R>(BlockLikelihoods likelihoods, BlockWork<R> work) {}
 
     @Override
     public Likelihoods weigh(List<GeneSet> sets) {
-        List<List<GeneColumns>> blocks = sets.stream()
-                .map(set -> {
-                    int components = set.model().signalComponents().length;
-                    return GeneColumns.chunks(set.rows()).stream()
-                            .map(rows -> new GeneColumns(components, rows.length))
-                            .toList();
-                })
-                .toList();
-        workers.forEach(stretches(sets), stretch -> {
-            GeneLikelihood likelihood = new GeneLikelihood(stretch.packed);
-            List<GeneColumns> out = blocks.get(stretch.index);
-            forEachGene(
-                    stretch,
-                    likelihood,
-                    (_, gene, place) -> out.get(place / GeneColumns.WIDTH).setColumn(gene, likelihood.L, 0));
-        });
-        return new CpuLikelihoods(blocks, workers);
+        return new CpuLikelihoods(mapBlocks(sets, (_, likelihoods) -> (_, _) -> likelihoods.copy()), workers);
     }
 
     @Override
     public List<Evidence> evidence(List<GeneSet> sets, double[] weights) {
-        List<Evidence> out = sets.stream().map(CpuScorer::blank).toList();
-        workers.forEach(stretches(sets), stretch -> {
-            GeneLikelihood likelihood = new GeneLikelihood(stretch.packed);
-            forEachGene(stretch, likelihood, (_, _, place) -> likelihood.weigh(weights, out.get(stretch.index), place));
+        List<Evidence> out =
+                sets.stream().map(set -> Evidence.blank(set.rows().length)).toList();
+        mapBlocks(sets, (_, likelihoods) -> (index, first) -> {
+            likelihoods.weigh(weights, out.get(index), first);
+            return first;
         });
         return out;
     }
@@ -59,16 +52,12 @@ public record CpuScorer(ScoreTable table, Workers workers) implements GeneScorer
     @Override
     public Curves curves(GeneSet set, double[] weights) {
         Curves out = Curves.blank(set);
-        workers.forEach(stretches(List.of(set)), stretch -> {
-            GeneLikelihood likelihood = new GeneLikelihood(stretch.packed);
-            BlockCurves curves = new BlockCurves(stretch.packed, likelihood, out);
-            forEachGene(stretch, likelihood, (block, gene, place) -> {
-                likelihood.weigh(weights, out.evidence(), place);
-                curves.add(block, gene, place);
-                if (gene == block.x.genes - 1) {
-                    curves.finish(block, place - gene);
-                }
-            });
+        mapBlocks(List.of(set), (packed, likelihoods) -> {
+            BlockCurves curves = new BlockCurves(packed, likelihoods);
+            return (_, first) -> {
+                curves.write(weights, out, first);
+                return first;
+            };
         });
         return out;
     }
@@ -77,12 +66,14 @@ public record CpuScorer(ScoreTable table, Workers workers) implements GeneScorer
     public List<DMatrixRMaj> grams(List<GeneSet> sets, List<double[]> weights) {
         return workers.mapIndices(sets.size(), index -> {
             GeneSet set = sets.get(index);
-            Projections block = new Projections(table, new PackedModel(set.model()), set);
-            Gram gram = new Gram(set.model().basis().numCols);
+            PackedModel packed = new PackedModel(set.model());
+            Projections block = new Projections(table, packed);
+            Matrix basis = basis(set, packed);
+            Gram gram = new Gram(basis.columns);
             double[] ofBlock = new double[GeneColumns.WIDTH];
-            for (int from = 0; from < set.rows().length; from += GeneColumns.WIDTH) {
-                for (int gene = 0, genes = block.load(from); gene < genes; gene++) {
-                    ofBlock[gene] = weights.get(index)[from + gene] / block.squares[gene];
+            for (int from = 0; from < set.rows().length; from += block.x.genes) {
+                for (int gene = 0, genes = block.load(set, basis, from, set.rows().length); gene < genes; gene++) {
+                    ofBlock[gene] = weights.get(index)[from + gene] / block.squares.get(gene);
                 }
                 gram.add(block.z, ofBlock);
             }
@@ -90,34 +81,46 @@ public record CpuScorer(ScoreTable table, Workers workers) implements GeneScorer
         });
     }
 
-    private void forEachGene(Stretch stretch, GeneLikelihood likelihood, GeneWork work) {
-        Projections block = new Projections(table, stretch.packed, stretch.set);
-        for (int from = stretch.from; from < stretch.to; from += GeneColumns.WIDTH) {
-            int genes = block.load(from);
-            block.filter();
-            for (int gene = 0; gene < genes; gene++) {
-                likelihood.set(block, gene);
-                work.accept(block, gene, from + gene);
-            }
-        }
-    }
-
-    private static List<Stretch> stretches(List<GeneSet> sets) {
-        IdentityHashMap<CourseModel, PackedModel> packed = new IdentityHashMap<>();
+    /** For each set, what the work gives for each of its blocks. A thread takes over the buffers that another is done with. */
+    private <R> List<List<R>> mapBlocks(
+            List<GeneSet> sets, BiFunction<PackedModel, BlockLikelihoods, BlockWork<R>> binding) {
+        record Model<R>(PackedModel packed, Queue<Bench<R>> idle) {}
+        IdentityHashMap<CourseModel, Model<R>> models = new IdentityHashMap<>();
         List<Stretch> stretches = new ArrayList<>();
+        List<List<R>> results = new ArrayList<>();
         for (int index = 0; index < sets.size(); index++) {
             GeneSet set = sets.get(index);
-            PackedModel model = packed.computeIfAbsent(set.model(), PackedModel::new);
+            models.computeIfAbsent(
+                    set.model(), model -> new Model<>(new PackedModel(model), new ConcurrentLinkedQueue<>()));
+            results.add(new ArrayList<>());
             for (int from = 0; from < set.rows().length; from += GENES_OF_A_TASK) {
-                stretches.add(
-                        new Stretch(index, set, model, from, Math.min(set.rows().length, from + GENES_OF_A_TASK)));
+                stretches.add(new Stretch(index, set, from, Math.min(set.rows().length, from + GENES_OF_A_TASK)));
             }
         }
-        return stretches;
+        List<List<R>> ofStretches = workers.map(stretches, stretch -> {
+            Model<R> model = Objects.requireNonNull(models.get(stretch.set.model()));
+            Bench<R> bench = model.idle.poll();
+            if (bench == null) {
+                BlockLikelihoods likelihoods = new BlockLikelihoods(table, model.packed);
+                bench = new Bench<>(likelihoods, binding.apply(model.packed, likelihoods));
+            }
+            Matrix basis = basis(stretch.set, model.packed);
+            List<R> own = new ArrayList<>();
+            for (int from = stretch.from, genes; from < stretch.to; from += genes) {
+                genes = bench.likelihoods.load(stretch.set, basis, from, stretch.to);
+                own.add(bench.work.apply(stretch.index, from));
+            }
+            model.idle.add(bench);
+            return own;
+        });
+        for (int i = 0; i < stretches.size(); i++) {
+            results.get(stretches.get(i).index).addAll(ofStretches.get(i));
+        }
+        return results;
     }
 
-    private static Evidence blank(GeneSet set) {
-        return Evidence.blank(set.rows().length);
+    private static Matrix basis(GeneSet set, PackedModel packed) {
+        return set.rotation() == null ? packed.basis : Matrix.of(set.rotation().basis());
     }
 
     @Override

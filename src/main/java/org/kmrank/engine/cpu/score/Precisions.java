@@ -54,7 +54,7 @@ final class Precisions {
             for (int level = 0; level < family.levels(); level++) {
                 double sum = family.isNoise() ? white : entry[family.noise()];
                 for (int i = 0; i < rank; i++) {
-                    sum -= family.filters().get(i, level) * v[a * rank + i] * v[b * rank + i];
+                    sum -= family.filtersByLevel().get(level, i) * v[a * rank + i] * v[b * rank + i];
                 }
                 entry[family.first() + level] = sum;
             }

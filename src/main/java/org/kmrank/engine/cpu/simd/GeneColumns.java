@@ -96,7 +96,7 @@ public final class GeneColumns {
         }
     }
 
-    void copyColumn(int gene, double[] values, int to) {
+    public void copyColumn(int gene, double[] values, int to) {
         for (int i = 0; i < rows; i++) {
             values[to + i] = data[ORIGIN + gene + i * WIDTH];
         }
@@ -119,7 +119,7 @@ public final class GeneColumns {
     }
 
     /** The same storage as a block of at most as many rows, and of any number of genes. */
-    GeneColumns resized(int rowCount, int geneCount) {
+    public GeneColumns resized(int rowCount, int geneCount) {
         return new GeneColumns(data, rowCount, geneCount);
     }
 
