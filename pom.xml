@@ -441,6 +441,35 @@
         </plugins>
       </build>
     </profile>
+    <!-- Lets the launcher's AOT cache hold picocli. Under an older Maven JDK, kmrank only starts more slowly. -->
+    <profile>
+      <id>cacheable-picocli</id>
+      <activation><jdk>[25,)</jdk></activation>
+      <build>
+        <plugins>
+          <plugin>
+            <groupId>org.codehaus.mojo</groupId>
+            <artifactId>exec-maven-plugin</artifactId>
+            <version>3.5.1</version>
+            <executions>
+              <execution>
+                <id>raise-class-version</id>
+                <phase>prepare-package</phase>
+                <goals><goal>exec</goal></goals>
+                <configuration>
+                  <executable>${java.home}/bin/java</executable>
+                  <arguments>
+                    <argument>-XX:TieredStopAtLevel=1</argument>
+                    <argument>src/build/RaiseClassVersion.java</argument>
+                    <argument>${project.build.directory}/lib/picocli-${picocli.version}.jar</argument>
+                  </arguments>
+                </configuration>
+              </execution>
+            </executions>
+          </plugin>
+        </plugins>
+      </build>
+    </profile>
     <!-- -Drelease adds the archives, and the library's sources and Javadoc. -->
     <profile>
       <id>release</id>

@@ -12,6 +12,11 @@
       <source>${project.build.directory}/kmrank.jar</source>
       <outputDirectory>libexec</outputDirectory>
     </file>
+    <!-- As the build has rewritten it. -->
+    <file>
+      <source>${project.build.directory}/lib/picocli-${picocli.version}.jar</source>
+      <outputDirectory>libexec/lib</outputDirectory>
+    </file>
     <file>
       <source>scripts/jvm.options</source>
       <outputDirectory>libexec</outputDirectory>

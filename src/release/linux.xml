@@ -19,6 +19,7 @@
       <outputDirectory>libexec/lib</outputDirectory>
       <useProjectArtifact>false</useProjectArtifact>
       <excludes>
+        <exclude>info.picocli:picocli</exclude>
         <exclude>org.jcuda:*:jar:windows-x86_64:*</exclude>
       </excludes>
     </dependencySet>

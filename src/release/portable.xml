@@ -20,6 +20,9 @@
     <dependencySet>
       <outputDirectory>libexec/lib</outputDirectory>
       <useProjectArtifact>false</useProjectArtifact>
+      <excludes>
+        <exclude>info.picocli:picocli</exclude>
+      </excludes>
     </dependencySet>
   </dependencySets>
 </assembly>

@@ -117,7 +117,7 @@ public final class Kmrank implements Callable<Integer> {
                 break;
             }
         }
-        if (line.getSubcommands().isEmpty()) {
+        if (line.getSubcommands().isEmpty() && !named.equals("--version")) {
             COMMANDS.forEach(line::addSubcommand);
             line.getCommandSpec()
                     .usageMessage()
