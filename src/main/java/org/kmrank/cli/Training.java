@@ -44,7 +44,8 @@ public final class Training {
 
     private static void run(String line, Path folder) {
         String[] words = Stream.of(line.split(" ", -1))
-                .map(word -> word.startsWith("@") ? folder.resolve(word.substring(1)).toString() : word)
+                .map(word ->
+                        word.startsWith("@") ? folder.resolve(word.substring(1)).toString() : word)
                 .toArray(String[]::new);
         if (Kmrank.run(OutputStream.nullOutputStream(), System.err, words) != 0) {
             throw new IllegalStateException("Failed: kmrank " + line);
