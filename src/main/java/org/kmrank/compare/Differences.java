@@ -53,7 +53,7 @@ final class Differences {
         units = new Units(genes, series.size());
         Question any = withSharedCourse(units.forLevels());
         showsOffsets =
-                design.rank(Design.join(any.nuisance(), design.series().columns())) > design.rank(any.nuisance());
+                any.nuisance().and(design.series()).rank() > any.nuisance().rank();
         // With the offset unknown, nothing ties the series' own samples to a baseline that they share.
         times = Arrays.stream(shared.timesOf(reference, other))
                 .filter(time -> showsOffsets || !shared.isBaseline(time))
@@ -135,7 +135,7 @@ final class Differences {
     Fitted fitted() {
         List<Shape> brief = shared.areAligned() ? genes.shortResponses() : List.of();
         CourseModel model = geometry.model(Design.join(kernels, geometry.kernels(brief)), genes.priorFreedom());
-        try (GeneScorer scorer = backend.load(genes.table(genes.winsorised()))) {
+        try (GeneScorer scorer = genes.scorer(genes.winsorised(), model, backend)) {
             GeneCurves curves = new GeneCurves(genes, scorer, model);
             return new Fitted(curves, new Unsmoothed(genes, model, curves.evidence(), false, backend));
         }

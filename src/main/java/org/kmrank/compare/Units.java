@@ -4,7 +4,6 @@ import java.util.List;
 import java.util.Map;
 import java.util.function.Predicate;
 import java.util.stream.Collectors;
-import java.util.stream.IntStream;
 import org.kmrank.data.Sample;
 import org.kmrank.score.Design;
 import org.kmrank.score.Design.Factor;
@@ -12,6 +11,7 @@ import org.kmrank.score.Measurements;
 import org.kmrank.score.OwnCourses;
 import org.kmrank.score.Question;
 import org.kmrank.score.Question.Disturbance;
+import org.kmrank.score.Terms;
 
 /**
  * The units of a comparison with subjects: each subject under each condition. Units differ by a level and a course of
@@ -22,7 +22,7 @@ final class Units {
 
     private final Design design;
     private final Factor units;
-    private final List<double[]> pairedSubjects;
+    private final Terms ofPairedSubjects;
     private final boolean areReplicated;
     private final List<Disturbance> ownCourses;
 
@@ -36,11 +36,8 @@ final class Units {
                 .collect(Collectors.groupingBy(List::getFirst, Collectors.counting()));
         Predicate<Sample> isPaired = sample -> seriesOfSubject.getOrDefault(sample.subject(), 0L) > 1;
         units = Factor.of(samples, sample -> List.of(sample.subject(), isPaired.test(sample) ? sample.series() : ""));
-        Factor subjects = Factor.of(samples, Sample::subject);
-        pairedSubjects = IntStream.range(0, design.hasSubjects() ? subjects.count() : 0)
-                .filter(subject -> isPaired.test(samples.get(subjects.members(subject)[0])))
-                .mapToObj(subjects.columns()::get)
-                .toList();
+        ofPairedSubjects =
+                design.levelsOf(sample -> design.hasSubjects() && isPaired.test(sample) ? sample.subject() : null);
         // Where each sample is a unit by itself, its own level is plain noise.
         areReplicated = design.hasSubjects() && units.count() > seriesCount && units.count() < design.size();
         ownCourses = areReplicated ? OwnCourses.of(genes, units) : List.of();
@@ -48,27 +45,30 @@ final class Units {
 
     /** Whether the units' levels could as well be a step within a series, as where most units were sampled once. */
     boolean hideShapes() {
-        List<double[]> groups = design.groupOfSample().columns();
+        Factor groups = design.groupOfSample();
         return areReplicated
-                && units.count() + groups.size() - design.rank(Design.join(units.columns(), groups))
+                && units.count()
+                                + groups.count()
+                                - new Terms(units, List.of()).and(groups).rank()
                         > design.series().count();
     }
 
     /** What a test of any difference allows. */
     Question forLevels() {
         return new Question(
-                Design.join(design.batchLevels(), pairedSubjects),
-                areReplicated ? Design.join(List.of(new Disturbance(units.columns(), LEVELS)), ownCourses) : List.of(),
+                ofPairedSubjects,
+                areReplicated
+                        ? Design.join(
+                                List.of(new Disturbance(List.of(Design.ones(design.size())), units, LEVELS)),
+                                ownCourses)
+                        : List.of(),
                 null);
     }
 
     /** What a test of shape allows: any level for each series and each unit. */
     Question forShapes() {
-        return new Question(
-                Design.join(
-                        Design.join(design.levels(), design.series().columns()),
-                        areReplicated ? units.columns() : List.of()),
-                ownCourses,
-                null);
+        // A subject's level is the sum of those of its units.
+        Terms levels = areReplicated ? new Terms(units, design.batchLevels()) : design.levels();
+        return new Question(levels.and(design.series().columns()), ownCourses, null);
     }
 }

@@ -45,14 +45,14 @@ public final class Unsmoothed {
         List<Noise> noises = model.noises().stream()
                 .map(own -> new Noise(own.vectors(), own.strengths(), own.priorVariance(), List.of(freest(own))))
                 .toList();
-        free = new CourseModel(model.nuisance(), model.basis(), model.priorFreedom(), noises, model.level());
+        free = model.withNoises(noises);
     }
 
     /** Of some genes, numbered by their place among those. Most runs need them only for the genes that are called. */
     GeneCurves of(int[] rows) {
         double[] weights = new double[2 * free.noises().size()];
         Arrays.setAll(weights, component -> component % 2 == 0 ? NEVER : 2.0 / weights.length);
-        try (GeneScorer scorer = backend.load(genes.table(genes.winsorised(), rows))) {
+        try (GeneScorer scorer = genes.scorer(genes.winsorised(), rows, free, backend)) {
             Curves curves = scorer.curves(
                     new GeneSet(free, IntStream.range(0, rows.length).toArray()), weights);
             int points = curves.means().numCols;

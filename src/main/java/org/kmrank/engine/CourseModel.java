@@ -3,6 +3,7 @@ package org.kmrank.engine;
 import java.util.ArrayList;
 import java.util.List;
 import org.ejml.data.DMatrixRMaj;
+import org.jspecify.annotations.Nullable;
 
 /**
  * What a gene may be, as a list of Gaussian components. A gene x is any mix of the nuisance directions, plus white noise
@@ -23,9 +24,24 @@ import org.ejml.data.DMatrixRMaj;
  * @param basis orthonormal columns, orthogonal to the nuisance
  * @param priorFreedom nu; 0 for no prior
  * @param level a weight for each sample: this sum of a gene's values is added to every point of its curve
+ * @param solver null for a back end. With one, it takes the place of the nuisance, and the host weighs the genes
  */
 public record CourseModel(
-        DMatrixRMaj nuisance, DMatrixRMaj basis, double priorFreedom, List<Noise> noises, double[] level) {
+        DMatrixRMaj nuisance,
+        DMatrixRMaj basis,
+        double priorFreedom,
+        List<Noise> noises,
+        double[] level,
+        @Nullable Solver solver) {
+    public CourseModel(
+            DMatrixRMaj nuisance, DMatrixRMaj basis, double priorFreedom, List<Noise> noises, double[] level) {
+        this(nuisance, basis, priorFreedom, noises, level, null);
+    }
+
+    public CourseModel withNoises(List<Noise> others) {
+        return new CourseModel(nuisance, basis, priorFreedom, others, level, solver);
+    }
+
     /**
      * N = I + sum_i k_i v_i v_i', for orthonormal vectors.
      *
@@ -51,7 +67,7 @@ public record CourseModel(
 
     /** d, for a gene that lacks no cell. */
     public int freedom() {
-        return nuisance.numRows - nuisance.numCols;
+        return solver == null ? nuisance.numRows - nuisance.numCols : solver.freedom();
     }
 
     /** Those of a curve, for a model that has a kernel. */

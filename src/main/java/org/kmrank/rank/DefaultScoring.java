@@ -131,7 +131,7 @@ final class DefaultScoring implements Scoring {
 
     private Scored byCourses(List<double[]> flips, PartitionedFits fits, boolean wantsCurves) {
         TimeCourses clean = without(flips);
-        try (GeneScorer scorer = backend.load(genes.table(genes.winsorised()))) {
+        try (GeneScorer scorer = genes.scorer(genes.winsorised(), courses.model(), backend)) {
             Both<Fitted, Evidence> both = workers.both(
                     () -> fitted(scorer, clean, wantsCurves && !flips.isEmpty()),
                     () -> new SharedCourses(genes, clean.geometry, scorer, folds, fits.signals()).evidence());
@@ -143,7 +143,7 @@ final class DefaultScoring implements Scoring {
     }
 
     private Scored byRhythms(List<double[]> flips, RhythmQuestion question, List<Rhythm> rhythms, boolean wantsCurves) {
-        try (GeneScorer scorer = backend.load(genes.table(genes.winsorised()))) {
+        try (GeneScorer scorer = genes.scorer(genes.winsorised(), courses.model(), backend)) {
             Fitted fitted = fitted(scorer, without(flips), wantsCurves && !flips.isEmpty());
             return new Scored(question.scores(scorer, rhythms, fitted.curves().evidence()), fitted);
         }

@@ -73,8 +73,8 @@ final class PaperScoring implements Scoring {
         }
         Measurements genes = new Measurements(series.usable(), series.transform(), backend, workers);
         TimeCourses courses = new TimeCourses(genes, List.of(), workers);
-        try (GeneScorer scorer = backend.load(genes.table(genes.winsorised()))) {
-            CourseModel model = courses.model();
+        CourseModel model = courses.model();
+        try (GeneScorer scorer = genes.scorer(genes.winsorised(), model, backend)) {
             GeneCurves curves = new GeneCurves(genes, scorer, model);
             Unsmoothed unsmoothed = new Unsmoothed(genes, model, curves.evidence(), false, backend);
             return new Scores(

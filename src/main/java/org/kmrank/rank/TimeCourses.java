@@ -17,20 +17,20 @@ final class TimeCourses {
     /** Functions of time alone, which a test may use. */
     final List<Kernels> kernels;
 
-    private final Measurements genes;
+    private final CourseModel model;
 
     /** Takes the courses that are nuisance too, with a figure for each sample. */
     TimeCourses(Measurements genes, List<double[]> artefacts, Workers workers) {
-        this.genes = genes;
         Design design = genes.design();
         design.requireTimeToShow();
         geometry = new Geometry(genes, Question.ofTime(design).allowing(artefacts), workers);
         kernels = geometry.kernels(new TimeKernels(design.sampling())
                 .all(design.hasReplicates()).stream().map(Shape::signal).toList());
+        model = geometry.model(Design.join(kernels, geometry.kernels(genes.shortResponses())), genes.priorFreedom());
     }
 
     /** The model of curves and sizes, which also has the short responses that were found. */
     CourseModel model() {
-        return geometry.model(Design.join(kernels, geometry.kernels(genes.shortResponses())), genes.priorFreedom());
+        return model;
     }
 }

@@ -14,6 +14,7 @@ import org.kmrank.data.Sample;
 import org.kmrank.engine.Workers;
 import org.kmrank.score.Design;
 import org.kmrank.score.Measurements;
+import org.kmrank.score.Terms;
 import org.kmrank.stats.Orthonormal;
 import org.kmrank.stats.Subsample;
 import org.kmrank.text.Words;
@@ -48,7 +49,7 @@ public final class Cosinor {
     /** For each series, 1 in its samples. */
     private final List<double[]> members = new ArrayList<>();
 
-    private final List<double[]> nuisance;
+    private final Terms nuisance;
     private final boolean returns;
     private final double middle;
     /** For each sample, that of the same series and subject before it if that is of an earlier time; otherwise -1. */
@@ -87,11 +88,10 @@ public final class Cosinor {
             previous[s] = before != null && times[before] < times[s] ? before : -1;
         }
         returns = band.returnsWithin(span);
-        nuisance = new ArrayList<>(Design.join(design.levels(), design.series().columns()));
-        if (returns) {
-            double[] trend = Arrays.stream(times).map(time -> time - middle).toArray();
-            members.forEach(own -> nuisance.add(product(own, trend)));
-        }
+        double[] trend = Arrays.stream(times).map(time -> time - middle).toArray();
+        nuisance = design.levels()
+                .and(design.series().columns())
+                .and(returns ? members.stream().map(own -> product(own, trend)).toList() : List.of());
         periods = returns ? band.periods(FINENESS / span, MOST_PERIODS) : new double[] {band.middlePeriod()};
         complete = new Cells(Arrays.stream(genes.weights()).map(Math::sqrt).toArray());
     }
@@ -185,9 +185,7 @@ public final class Cosinor {
 
         Cells(double[] roots) {
             this.roots = roots;
-            levels = Orthonormal.of(
-                    roots.length,
-                    nuisance.stream().map(column -> product(column, roots)).toList());
+            levels = nuisance.span(product(roots, roots));
             freedom = (int) Arrays.stream(roots).filter(root -> root > 0).count() - levels.rank();
             waves = Arrays.stream(periods).mapToObj(this::waves).toList();
         }

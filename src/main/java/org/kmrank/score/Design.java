@@ -9,6 +9,7 @@ import java.util.function.Function;
 import java.util.stream.Collectors;
 import java.util.stream.IntStream;
 import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
 import org.kmrank.data.InputException;
 import org.kmrank.data.Sample;
 import org.kmrank.data.Sampling;
@@ -20,29 +21,48 @@ public final class Design {
     /** Samples that are replicates of each other. */
     public record Group(String series, double time) {}
 
-    /** Each sample's class, numbered from 0 in the order of the samples. */
+    /** Each sample's class, numbered from 0 in the order of the samples, or -1 for none. */
     public record Factor(int[] classes, int count) {
-        public static <K> Factor of(List<Sample> samples, Function<Sample, K> key) {
+        /** A sample whose key is null has no class. */
+        public static <K> Factor of(List<Sample> samples, Function<Sample, @Nullable K> key) {
             Map<K, Integer> numbers = new HashMap<>();
             int[] classes = samples.stream()
-                    .mapToInt(sample -> numbers.computeIfAbsent(key.apply(sample), _ -> numbers.size()))
+                    .map(key)
+                    .mapToInt(own -> own == null ? -1 : numbers.computeIfAbsent(own, _ -> numbers.size()))
                     .toArray();
             return new Factor(classes, numbers.size());
         }
 
         /** For each class, 1 in its samples. */
         public List<double[]> columns() {
-            double[][] columns = new double[count][classes.length];
+            return parts(ones(classes.length));
+        }
+
+        /** For each class, the column in its samples, and 0 in the others. */
+        List<double[]> parts(double[] column) {
+            double[][] parts = new double[count][classes.length];
             for (int s = 0; s < classes.length; s++) {
-                columns[classes[s]][s] = 1;
+                if (classes[s] >= 0) {
+                    parts[classes[s]][s] = column[s];
+                }
             }
-            return List.of(columns);
+            return List.of(parts);
         }
 
         public int[] members(int of) {
             return IntStream.range(0, classes.length)
                     .filter(s -> classes[s] == of)
                     .toArray();
+        }
+
+        /** Those of each class. */
+        List<int[]> members() {
+            List<IntStream.Builder> members =
+                    Stream.generate(IntStream::builder).limit(count).toList();
+            IntStream.range(0, classes.length)
+                    .filter(s -> classes[s] >= 0)
+                    .forEach(s -> members.get(classes[s]).add(s));
+            return members.stream().map(own -> own.build().toArray()).toList();
         }
 
         /** With one class, or with a sample in each, it says nothing. */
@@ -52,6 +72,9 @@ public final class Design {
     }
 
     private static final int FEWEST_REPLICATE_FREEDOM = 2;
+
+    /** From so many subjects, or samples of a group, matrices over the samples cost more than their structure does. */
+    private static final int MANY = 24;
 
     private final Sampling sampling;
     private final Factor groupOfSample;
@@ -75,7 +98,7 @@ public final class Design {
                 .mapToObj(b -> Factor.of(samples, sample -> sample.batches().get(b)))
                 .filter(factor -> factor.count > 1)
                 .toList();
-        replicateFreedom = size() - rank(join(levels(), groupOfSample.columns()));
+        replicateFreedom = size() - levels().and(groupOfSample).rank();
     }
 
     public Sampling sampling() {
@@ -104,6 +127,11 @@ public final class Design {
         return !subjects.isEmpty();
     }
 
+    /** Whether the samples are so many that they are weighed as a {@link Cohort}. */
+    boolean isCohort() {
+        return isReplicated() && Math.max(levels().levels().count, size() / groups.size()) >= MANY;
+    }
+
     /** With two subjects in a series, half of their signs would leave no residual. */
     public boolean canResampleSubjects() {
         return hasSubjects()
@@ -123,14 +151,17 @@ public final class Design {
 
     /** The gene's mean, and a level for each batch. */
     public List<double[]> batchLevels() {
-        double[] mean = new double[size()];
-        Arrays.fill(mean, 1);
-        return join(List.of(mean), columns(batches));
+        return join(List.of(ones(size())), columns(batches));
     }
 
     /** The same with a level for each subject. */
-    public List<double[]> levels() {
-        return join(batchLevels(), columns(subjects));
+    public Terms levels() {
+        return levelsOf(sample -> hasSubjects() ? sample.subject() : null);
+    }
+
+    /** The same for other classes than the subjects. */
+    public <K> Terms levelsOf(Function<Sample, @Nullable K> key) {
+        return new Terms(Factor.of(sampling.samples(), key), batchLevels());
     }
 
     /** Whether any two samples differ by noise alone, whatever the course. */
@@ -144,11 +175,11 @@ public final class Design {
     }
 
     /** What is left beside these columns is noise: the levels and any course or, without replicates, any smooth one. */
-    List<double[]> allButNoise() {
+    Terms allButNoise() {
         if (isReplicated()) {
-            return join(levels(), groupOfSample.columns());
+            return levels().and(groupOfSample);
         }
-        List<double[]> columns = new ArrayList<>(levels());
+        List<double[]> columns = new ArrayList<>();
         int T = sampling.timeCount();
         for (double[] own : series.columns()) {
             for (int wave = 0; wave < T / 2; wave++) {
@@ -158,17 +189,16 @@ public final class Design {
                         .toArray());
             }
         }
-        return columns;
+        return levels().and(columns);
     }
 
     /** Refuses subjects or batches whose levels could as well be a step of the course. */
     public void requireTimeToShow() {
-        requireTimeToShow(batchLevels(), "batches", "--batch-column");
-        requireTimeToShow(levels(), "subjects", "--subject-column");
+        requireTimeToShow(levelsOf(_ -> null).span(), "batches", "--batch-column");
+        requireTimeToShow(levels().span(), "subjects", "--subject-column");
     }
 
-    private void requireTimeToShow(List<double[]> levels, String what, String option) {
-        Orthonormal span = Orthonormal.of(size(), levels);
+    private void requireTimeToShow(Orthonormal span, String what, String option) {
         for (int t = 1; span.rank() > 1 && t < sampling.timeCount(); t++) {
             int first = t;
             double[] step = IntStream.range(0, size())
@@ -183,9 +213,11 @@ public final class Design {
         }
     }
 
-    /** The number of independent columns among these. */
-    public int rank(List<double[]> columns) {
-        return Orthonormal.of(size(), columns).rank();
+    /** The column of a mean, and the weights of samples that count alike. */
+    public static double[] ones(int size) {
+        double[] ones = new double[size];
+        Arrays.fill(ones, 1);
+        return ones;
     }
 
     private static List<double[]> columns(List<Factor> factors) {

@@ -11,6 +11,7 @@ import java.util.stream.DoubleStream;
 import java.util.stream.IntStream;
 import org.ejml.data.DMatrixRMaj;
 import org.ejml.dense.row.CommonOps_DDRM;
+import org.jspecify.annotations.Nullable;
 import org.kmrank.engine.CourseModel;
 import org.kmrank.engine.CourseModel.Kernel;
 import org.kmrank.engine.CourseModel.Noise;
@@ -39,29 +40,26 @@ public final class Geometry {
     /**
      * One noise N. With R'R = Z' N^-1 Z, the directions D = N^-1 Z R^+ have D' N D = I, and a shape K is R K R' along them.
      */
-    private record Whitening(Eigensystem excess, double priorVariance, DMatrixRMaj R, DMatrixRMaj D) {}
+    private record Whitening(Eigensystem excess, DMatrixRMaj R, DMatrixRMaj D) {}
 
     private final Orthonormal nuisance;
-    private final Orthonormal basis;
+    private final DMatrixRMaj basis;
+    private final @Nullable Cohort cohort;
     private final DMatrixRMaj Z;
     private final DMatrixRMaj points;
     private final double[] level;
     private final double[] levels;
     private final List<Whitening> noises;
+    private final double[] priorVariances;
     private final Workers workers;
 
     public Geometry(Measurements genes, Question question, Workers workers) {
+        this(genes.design(), genes.weights(), question, genes.design().isCohort(), workers);
+    }
+
+    Geometry(Design design, double[] weights, Question question, boolean isCohort, Workers workers) {
         this.workers = workers;
-        Design design = genes.design();
-        double[] weights = genes.weights();
-        List<double[]> groups = weighted(design.groupOfSample().columns(), weights);
-        List<List<double[]>> disturbances = question.disturbances().stream()
-                .map(disturbance -> weighted(disturbance.columns(), weights))
-                .toList();
-        nuisance = Orthonormal.of(design.size(), weighted(question.nuisance(), weights));
-        basis = nuisance.beyond(
-                Design.join(groups, disturbances.stream().flatMap(List::stream).toList()));
-        Z = basis.coordinates(groups);
+        nuisance = question.nuisance().span(weights);
         points = question.points(design, weights);
         double total = Arrays.stream(weights).sum();
         level = Arrays.stream(weights)
@@ -69,20 +67,45 @@ public final class Geometry {
                 .toArray();
 
         // Replicates show a fainter course, and leave no doubt that a strong one is not noise.
-        double lowest = LOWEST_LEVEL * Math.min(1, 2.0 * groups.size() / design.size());
+        double lowest = LOWEST_LEVEL * Math.min(1, 2.0 * design.groups().size() / design.size());
         double highest = HIGHEST_LEVEL * (design.isReplicated() ? 2 : 1);
         levels = DoubleStream.iterate(lowest, c -> c <= highest, c -> c * LEVEL_RATIO)
                 .toArray();
 
-        Orthonormal fitted = Orthonormal.of(design.size(), weighted(design.allButNoise(), weights));
-        List<DMatrixRMaj> covariances = disturbances.stream()
-                .map(basis::coordinates)
-                .map(columns -> multTransB(columns, columns, null))
+        List<Disturbance> disturbances = question.disturbances().stream()
+                .map(own -> own.weighted(weights))
                 .toList();
+        List<double[]> choices = combinations(disturbances);
+        // The prior was learned from the residuals, which hold some of each disturbance.
         double[] inResiduals = disturbances.stream()
-                .mapToDouble(columns -> varianceBeyond(fitted, columns))
+                .mapToDouble(own -> own.varianceBeyond(design.allButNoise().span(weights)))
                 .toArray();
-        noises = workers.map(combinations(question.disturbances()), of -> whitening(of, covariances, inResiduals));
+        priorVariances = choices.stream()
+                .mapToDouble(choice -> 1 / (1 + Orthonormal.dot(choice, inResiduals)))
+                .toArray();
+        if (isCohort) {
+            cohort = new Cohort(design, weights, question, level, choices, workers);
+            Z = cohort.roots().getFirst();
+            basis = CommonOps_DDRM.identity(Z.numRows);
+            Eigensystem none = new Eigensystem(new double[0], new DMatrixRMaj(Z.numRows, 0));
+            noises = cohort.roots().stream()
+                    .map(R -> new Whitening(none, R, basis))
+                    .toList();
+        } else {
+            cohort = null;
+            List<double[]> groups = weighted(design.groupOfSample().columns(), weights);
+            List<List<double[]>> parts =
+                    disturbances.stream().map(Disturbance::parts).toList();
+            Orthonormal seen = nuisance.beyond(
+                    Design.join(groups, parts.stream().flatMap(List::stream).toList()));
+            basis = seen.toMatrix();
+            Z = seen.coordinates(groups);
+            List<DMatrixRMaj> covariances = parts.stream()
+                    .map(seen::coordinates)
+                    .map(columns -> multTransB(columns, columns, null))
+                    .toList();
+            noises = workers.map(choices, choice -> whitening(choice, covariances));
+        }
     }
 
     static List<double[]> weighted(List<double[]> columns, double[] weights) {
@@ -95,16 +118,6 @@ public final class Geometry {
                     return scaled;
                 })
                 .toList();
-    }
-
-    /** What a disturbance adds to the residual variance, from which the prior was learned. */
-    private static double varianceBeyond(Orthonormal fitted, List<double[]> columns) {
-        double squares = 0;
-        for (double[] column : columns) {
-            double[] left = fitted.residual(column);
-            squares += Orthonormal.dot(left, left);
-        }
-        return squares / Math.max(1, fitted.length() - fitted.rank());
     }
 
     /** Every choice of a level for each disturbance, starting with white noise. */
@@ -123,8 +136,8 @@ public final class Geometry {
         return choices;
     }
 
-    private Whitening whitening(double[] choice, List<DMatrixRMaj> covariances, double[] inResiduals) {
-        int r = basis.rank();
+    private Whitening whitening(double[] choice, List<DMatrixRMaj> covariances) {
+        int r = basis.numCols;
         DMatrixRMaj sum = new DMatrixRMaj(r, r);
         for (int j = 0; j < choice.length; j++) {
             CommonOps_DDRM.addEquals(sum, choice[j], covariances.get(j));
@@ -137,7 +150,6 @@ public final class Geometry {
         Eigensystem seen = Eigensystem.of(multTransA(Z, solved, null)).above(0);
         return new Whitening(
                 excess,
-                1 / (1 + Orthonormal.dot(choice, inResiduals)),
                 CommonOps_DDRM.transpose(seen.map(Math::sqrt).scaledVectors(), null),
                 mult(solved, seen.map(value -> 1 / Math.sqrt(value)).scaledVectors(), null));
     }
@@ -225,16 +237,17 @@ public final class Geometry {
 
     public CourseModel model(List<Kernels> kernels, double priorFreedom) {
         return new CourseModel(
-                nuisance.toMatrix(),
-                basis.toMatrix(),
+                cohort == null ? nuisance.toMatrix() : new DMatrixRMaj(0, 0),
+                basis,
                 priorFreedom,
                 IntStream.range(0, noises.size())
                         .mapToObj(j -> new Noise(
                                 noises.get(j).excess.vectors(),
                                 noises.get(j).excess.values(),
-                                noises.get(j).priorVariance,
+                                priorVariances[j],
                                 kernels.stream().map(of -> of.ofNoises.get(j)).toList()))
                         .toList(),
-                level);
+                level,
+                cohort);
     }
 }

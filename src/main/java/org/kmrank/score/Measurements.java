@@ -61,10 +61,12 @@ public final class Measurements {
     }
 
     private VariancePrior prior(double[] deviations, double[] levels, Backend backend) {
+        if (design.isCohort()) {
+            return priorOfManySamples(levels);
+        }
         int S = design.size();
         CourseModel noiseAlone = new CourseModel(
-                Orthonormal.of(S, Geometry.weighted(design.allButNoise(), weights))
-                        .toMatrix(),
+                design.allButNoise().span(weights).toMatrix(),
                 new DMatrixRMaj(S, 0),
                 0,
                 List.of(new CourseModel.Noise(new DMatrixRMaj(0, 0), new double[0], 1, List.of())),
@@ -76,6 +78,28 @@ public final class Measurements {
             Arrays.setAll(variances, gene -> residual.noise()[gene] * deviations[gene] * deviations[gene]);
             return VariancePrior.of(variances, residual.freedom(), levels);
         }
+    }
+
+    /** The same by least squares on each gene's own cells, as a back end would write out every level as a column. */
+    private VariancePrior priorOfManySamples(double[] levels) {
+        Terms terms = design.allButNoise();
+        Orthonormal ofComplete = terms.span(weights);
+        int[] freedom = new int[geneCount()];
+        double[] variances = workers.figures(geneCount(), gene -> {
+            double[] x = observed.row(gene);
+            double[] own = weights.clone();
+            for (int s = 0; s < x.length; s++) {
+                own[s] = Double.isNaN(x[s]) ? 0 : own[s];
+                x[s] = own[s] == 0 ? 0 : (x[s] - centres[gene]) * Math.sqrt(own[s]);
+                freedom[gene] += own[s] == 0 ? 0 : 1;
+            }
+            Orthonormal fitted = freedom[gene] == x.length ? ofComplete : terms.span(own);
+            double faint = HostScorer.faint(x);
+            fitted.removeFrom(x);
+            freedom[gene] -= fitted.rank();
+            return (Orthonormal.dot(x, x) + faint) / Math.max(1, freedom[gene]);
+        });
+        return VariancePrior.of(variances, freedom, levels);
     }
 
     public Design design() {
@@ -131,27 +155,44 @@ public final class Measurements {
 
     /** Takes the observed or the winsorised values. */
     public ScoreTable table(TimeCourse values) {
-        return table(values, rows());
+        return table(values, rows(), units);
+    }
+
+    /** The scorer of the observed or the winsorised values, for this model and others of its kind. */
+    public GeneScorer scorer(TimeCourse values, CourseModel model, Backend backend) {
+        return scorer(values, rows(), model, backend);
     }
 
     /** The same for some of the genes. */
-    public ScoreTable table(TimeCourse values, int[] rows) {
-        return table(values, rows, units);
+    public GeneScorer scorer(TimeCourse values, int[] rows, CourseModel model, Backend backend) {
+        if (model.solver() == null) {
+            return backend.load(table(values, rows, units));
+        }
+        double[] roots = roots();
+        return new HostScorer(i -> scale(values, rows[i], units, roots, new double[roots.length], 0), workers);
     }
 
     private ScoreTable table(TimeCourse course, int[] rows, double[] unitOfGene) {
         int S = design.size();
-        double[] roots = Arrays.stream(weights).map(Math::sqrt).toArray();
-        double[] values = course.values();
+        double[] roots = roots();
         double[] x = new double[rows.length * S];
-        workers.forEachIndex(rows.length, i -> {
-            double centre = centres[rows[i]];
-            double scale = 1 / unitOfGene[rows[i]];
-            for (int s = 0, from = rows[i] * S, to = i * S; s < S; s++) {
-                x[to + s] = (values[from + s] - centre) * scale * roots[s];
-            }
-        });
+        workers.forEachIndex(rows.length, i -> scale(course, rows[i], unitOfGene, roots, x, i * S));
         return new ScoreTable(S, x);
+    }
+
+    private double[] roots() {
+        return Arrays.stream(weights).map(Math::sqrt).toArray();
+    }
+
+    /** Writes a gene as a back end sees it into x, from this place on. */
+    private double[] scale(TimeCourse course, int gene, double[] unitOfGene, double[] roots, double[] x, int to) {
+        double[] values = course.values();
+        double centre = centres[gene];
+        double scale = 1 / unitOfGene[gene];
+        for (int s = 0, from = gene * roots.length; s < roots.length; s++) {
+            x[to + s] = (values[from + s] - centre) * scale * roots[s];
+        }
+        return x;
     }
 
     /** The groups of a single sample in which several genes share a response that lasts no longer. */

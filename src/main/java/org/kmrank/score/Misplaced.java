@@ -106,7 +106,7 @@ final class Misplaced {
                 .filter(s -> isMostlyMissing(course, s))
                 .mapToObj(s -> unit(s, S))
                 .toList();
-        fitted = Orthonormal.of(S, Design.join(design.allButNoise(), empty));
+        fitted = design.allButNoise().and(empty).span();
         freedom = S - fitted.rank();
         pairs = Math.log(S * (S - 1.0) / 2);
         entries = new ArrayList<>(SampleWeights.equal(design.sampling()).entries());

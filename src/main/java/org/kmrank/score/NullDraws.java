@@ -2,11 +2,13 @@ package org.kmrank.score;
 
 import java.util.ArrayList;
 import java.util.Arrays;
+import java.util.Collections;
 import java.util.List;
 import java.util.SplittableRandom;
 import java.util.stream.IntStream;
 import org.ejml.data.DMatrixRMaj;
 import org.ejml.dense.row.CommonOps_DDRM;
+import org.jspecify.annotations.Nullable;
 import org.kmrank.engine.Backend;
 import org.kmrank.engine.CourseModel;
 import org.kmrank.engine.CourseModel.Kernel;
@@ -17,6 +19,7 @@ import org.kmrank.engine.Likelihoods;
 import org.kmrank.engine.Likelihoods.Mixture;
 import org.kmrank.engine.ScoreTable;
 import org.kmrank.engine.Seeds;
+import org.kmrank.engine.Solver;
 import org.kmrank.engine.Workers;
 import org.kmrank.stats.ChiSquare;
 import org.kmrank.stats.Eigensystem;
@@ -49,11 +52,7 @@ final class NullDraws {
             starts[c + 1] = (int) Math.round(DRAWS * sum);
             shares[c] = starts[c + 1] - starts[c];
         }
-        double[] values = new double[DRAWS * model.basis().numRows];
-        workers.run(
-                sources.size(),
-                c -> draw(model, sources.get(c), starts[c], starts[c + 1], Seeds.stream(seed, c), values));
-        try (GeneScorer scorer = backend.load(new ScoreTable(model.basis().numRows, values));
+        try (GeneScorer scorer = scorer(model, sources, starts, backend, workers, seed);
                 Likelihoods likelihoods = scorer.weigh(
                         List.of(new GeneSet(model, IntStream.range(0, DRAWS).toArray())))) {
             double[] ofDraws = likelihoods.mix(List.of(new Mixture(0, shares))).getFirst();
@@ -68,16 +67,51 @@ final class NullDraws {
         }
     }
 
+    /** Takes the first draw of each source. A solver's genes are long, so each is made when it is asked for. */
+    private static GeneScorer scorer(
+            CourseModel model, List<Source> sources, int[] starts, Backend backend, Workers workers, long seed) {
+        Solver solver = model.solver();
+        if (solver == null) {
+            double[] values = new double[DRAWS * model.basis().numRows];
+            workers.run(
+                    sources.size(),
+                    c -> draw(model, sources.get(c), starts[c], starts[c + 1], Seeds.stream(seed, c), values));
+            return backend.load(new ScoreTable(model.basis().numRows, values));
+        }
+        List<Source> ofDraws = IntStream.range(0, sources.size())
+                .boxed()
+                .flatMap(c -> Collections.nCopies(starts[c + 1] - starts[c], sources.get(c)).stream())
+                .toList();
+        return new HostScorer(draw -> draw(model, solver, ofDraws.get(draw), Seeds.stream(seed, draw)), workers);
+    }
+
+    private static double[] draw(CourseModel model, Solver solver, Source source, SplittableRandom random) {
+        double[] x = solver.draw(source.noise, random);
+        if (source.kernel != null) {
+            solver.addCourse(x, source.noise, source.kernel, source.level, random);
+        }
+        double deviation = Math.sqrt(source.priorVariance * noiseVariance(model.priorFreedom(), random));
+        CommonOps_DDRM.scale(deviation, DMatrixRMaj.wrap(1, x.length, x));
+        return x;
+    }
+
     /** A component as its noise, plus the columns of a factor of its kernel in the samples' space times a level. */
     private record Source(
-            DMatrixRMaj ofNoise, double priorVariance, DMatrixRMaj ofKernel, double level, double emphasis) {}
+            int noise,
+            @Nullable Kernel kernel,
+            DMatrixRMaj ofNoise,
+            double priorVariance,
+            DMatrixRMaj ofKernel,
+            double level,
+            double emphasis) {}
 
     private static List<Source> sources(CourseModel model) {
         List<Source> sources = new ArrayList<>();
-        for (Noise noise : model.noises()) {
+        for (int j = 0; j < model.noises().size(); j++) {
+            Noise noise = model.noises().get(j);
             DMatrixRMaj factor = rooted(noise.vectors(), noise.strengths());
             DMatrixRMaj ofNoise = CommonOps_DDRM.mult(model.basis(), factor, null);
-            sources.add(new Source(ofNoise, noise.priorVariance(), new DMatrixRMaj(ofNoise.numRows, 0), 0, 1));
+            sources.add(new Source(j, null, ofNoise, noise.priorVariance(), new DMatrixRMaj(ofNoise.numRows, 0), 0, 1));
             for (Kernel kernel : noise.kernels()) {
                 DMatrixRMaj V = rooted(kernel.vectors(), kernel.strengths());
                 if (factor.numCols > 0 && V.numCols > 0) {
@@ -86,6 +120,8 @@ final class NullDraws {
                 DMatrixRMaj ofKernel = CommonOps_DDRM.mult(model.basis(), V, null);
                 for (double level : kernel.levels()) {
                     sources.add(new Source(
+                            j,
+                            kernel,
                             ofNoise,
                             noise.priorVariance(),
                             ofKernel,

@@ -1,6 +1,5 @@
 package org.kmrank.score;
 
-import java.util.ArrayList;
 import java.util.List;
 import org.ejml.data.DMatrixRMaj;
 import org.ejml.dense.row.CommonOps_DDRM;
@@ -40,19 +39,8 @@ public final class OwnCourses {
                 .above(0);
         courses = courses.first(Math.min(courses.rank(), MOST_DIRECTIONS)).normalised();
 
-        List<double[]> columns = new ArrayList<>();
-        for (double[] own : owners.columns()) {
-            for (int j = 0; j < courses.rank(); j++) {
-                double[] column = new double[own.length];
-                for (int s = 0; s < column.length; s++) {
-                    column[s] = own[s]
-                            * Math.sqrt(T * courses.values()[j])
-                            * courses.vectors().get(sampling.timeIndex(s), j);
-                }
-                columns.add(column);
-            }
-        }
-        return List.of(new Disturbance(columns, LEVELS));
+        DMatrixRMaj roots = courses.map(value -> Math.sqrt(T * value)).scaledVectors();
+        return List.of(new Disturbance(sampling.overSamples(roots.numCols, roots.data), owners, LEVELS));
     }
 
     /** Between times, over genes and owners. */
@@ -62,17 +50,15 @@ public final class OwnCourses {
         List<double[]> residuals = Residuals.of(
                         genes.winsorised(), genes.design().allButNoise(), genes.weights())
                 .genes();
-        DMatrixRMaj courses = new DMatrixRMaj(residuals.size() * owners.count(), T);
-        for (int gene = 0; gene < residuals.size(); gene++) {
-            for (int s = 0; s < sampling.sampleCount(); s++) {
-                double residual = residuals.get(gene)[s];
-                courses.add(
-                        gene * owners.count() + owners.classes()[s],
-                        sampling.timeIndex(s),
-                        Double.isNaN(residual) ? 0 : residual);
+        DMatrixRMaj moment = new DMatrixRMaj(T, T);
+        for (double[] gene : residuals) {
+            DMatrixRMaj courses = new DMatrixRMaj(owners.count(), T);
+            for (int s = 0; s < gene.length; s++) {
+                courses.add(owners.classes()[s], sampling.timeIndex(s), Double.isNaN(gene[s]) ? 0 : gene[s]);
             }
+            CommonOps_DDRM.multAddTransA(courses, courses, moment);
         }
-        return centred(CommonOps_DDRM.multTransA(courses, courses, null));
+        return centred(moment);
     }
 
     private static DMatrixRMaj centred(DMatrixRMaj K) {

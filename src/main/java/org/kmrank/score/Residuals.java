@@ -18,8 +18,8 @@ record Residuals(Orthonormal fitted, List<double[]> genes) {
     /** A missing cell is given its fitted value, so many times over. */
     private static final int IMPUTATIONS = 4;
 
-    static Residuals of(TimeCourse course, List<double[]> columns, double[] weights) {
-        Orthonormal fitted = Orthonormal.of(weights.length, Geometry.weighted(columns, weights));
+    static Residuals of(TimeCourse course, Terms terms, double[] weights) {
+        Orthonormal fitted = terms.span(weights);
         return new Residuals(
                 fitted,
                 Arrays.stream(Subsample.spread(course.geneCount(), ENOUGH_GENES))

@@ -37,12 +37,7 @@ record RotationRounds(double[] learned, double[] fixed) {
     }
 
     private static CourseModel white(CourseModel model) {
-        return new CourseModel(
-                model.nuisance(),
-                model.basis(),
-                model.priorFreedom(),
-                model.noises().subList(0, 1),
-                model.level());
+        return model.withNoises(model.noises().subList(0, 1));
     }
 
     /** Takes the scorer of so many real genes. */

@@ -40,7 +40,7 @@ public record Significance(Backend backend, Workers workers) {
         CourseModel model = geometry.model(signals, priorFreedom);
         CourseModel all = geometry.model(Design.join(signals, rivals), priorFreedom);
         int n = genes.geneCount();
-        try (GeneScorer scorer = backend.load(genes.table(genes.observed()))) {
+        try (GeneScorer scorer = genes.scorer(genes.observed(), model, backend)) {
             Both<Calibration, RotationRounds> both = workers.both(
                     () -> calibrate(genes, geometry, model, MixtureWeights.learn(scorer, all, n), scorer),
                     () -> RotationRounds.of(model, geometry.nuisance(), scorer, n, workers, ROUNDS));

@@ -3,6 +3,7 @@ package org.kmrank.score;
 import java.util.Arrays;
 import java.util.List;
 import java.util.SplittableRandom;
+import java.util.function.IntFunction;
 import java.util.stream.DoubleStream;
 import java.util.stream.IntStream;
 import org.kmrank.data.Sample;
@@ -41,6 +42,7 @@ final class SubjectBootstrap {
         int S = design.size();
         Orthonormal fitted = Orthonormal.of(
                 S,
+                geometry.nuisance().disjoint(),
                 Design.join(
                         geometry.nuisance().vectors(),
                         Geometry.weighted(design.groupOfSample().columns(), genes.weights())));
@@ -51,16 +53,27 @@ final class SubjectBootstrap {
         List<double[]> residuals = workers.mapIndices(
                 rows.length, i -> Residuals.of(genes.observed().row(rows[i]), fitted, genes.weights()));
         SplittableRandom random = Seeds.stream(seed);
-        double[] values = new double[DRAWS * S];
-        for (int draw = 0; draw < DRAWS; draw++) {
-            int i = draw % rows.length;
-            double[] signs = new double[subjects.count()];
-            Arrays.setAll(signs, _ -> (random.nextBoolean() ? 1 : -1) * scale / genes.unit(rows[i]));
-            for (int s = 0; s < S; s++) {
-                values[draw * S + s] = signs[subjects.classes()[s]] * residuals.get(i)[s];
-            }
+        boolean[][] isKept = new boolean[DRAWS][subjects.count()];
+        for (boolean[] signs : isKept) {
+            IntStream.range(0, signs.length).forEach(subject -> signs[subject] = random.nextBoolean());
         }
-        try (GeneScorer scorer = backend.load(new ScoreTable(S, values))) {
+        IntFunction<double[]> made = draw -> {
+            int i = draw % rows.length;
+            double size = scale / genes.unit(rows[i]);
+            double[] x = residuals.get(i).clone();
+            for (int s = 0; s < S; s++) {
+                x[s] *= isKept[draw][subjects.classes()[s]] ? size : -size;
+            }
+            return x;
+        };
+        try (GeneScorer scorer = design.isCohort()
+                ? new HostScorer(made, workers)
+                : backend.load(new ScoreTable(
+                        S,
+                        IntStream.range(0, DRAWS)
+                                .mapToObj(made)
+                                .flatMapToDouble(Arrays::stream)
+                                .toArray()))) {
             double[] logOdds = scorer.evidence(
                             List.of(new GeneSet(model, IntStream.range(0, DRAWS).toArray())), weights)
                     .getFirst()

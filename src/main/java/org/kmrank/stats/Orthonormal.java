@@ -5,10 +5,23 @@ import java.util.List;
 import java.util.random.RandomGenerator;
 import org.ejml.data.DMatrixRMaj;
 
-/** An orthonormal basis, by Gram-Schmidt. The vectors are so long, and there may be none. */
-public record Orthonormal(int length, List<double[]> vectors) {
+/**
+ * An orthonormal basis, by Gram-Schmidt. The vectors are so long, and there may be none.
+ *
+ * @param vectors those beside the disjoint ones
+ */
+public record Orthonormal(int length, Disjoint disjoint, List<double[]> vectors) {
     /** A column of which a smaller share of the squares is left adds nothing. */
     private static final double DEPENDENT = 1e-14;
+
+    public Orthonormal(int length, List<double[]> vectors) {
+        this(length, Disjoint.NONE, vectors);
+    }
+
+    /** A basis of the disjoint vectors and these columns. */
+    public static Orthonormal of(int length, Disjoint disjoint, List<double[]> columns) {
+        return new Orthonormal(length, disjoint, new Orthonormal(length, disjoint, List.of()).beyond(columns).vectors);
+    }
 
     public static Orthonormal of(int length, List<double[]> columns) {
         return new Orthonormal(length, List.of()).beyond(columns);
@@ -51,11 +64,9 @@ public record Orthonormal(int length, List<double[]> vectors) {
 
     /** Leaves in x its residual. */
     public void removeFrom(double[] x) {
+        disjoint.removeFrom(x);
         for (double[] vector : vectors) {
-            double part = dot(vector, x);
-            for (int i = 0; i < length; i++) {
-                x[i] -= part * vector[i];
-            }
+            addScaled(-dot(vector, x), vector, x);
         }
     }
 
@@ -68,35 +79,60 @@ public record Orthonormal(int length, List<double[]> vectors) {
 
     /** How much of the i-th axis lies within the basis, from 0 to 1. */
     public double leverage(int i) {
-        double sum = 0;
+        double sum = disjoint.count() == 0 ? 0 : disjoint.values()[i] * disjoint.values()[i];
         for (double[] vector : vectors) {
             sum += vector[i] * vector[i];
         }
         return sum;
     }
 
+    /** The squares that lie within the basis, of a column that counts on these axes only. */
+    public double squaresWithin(double[] column, int[] axes) {
+        double squares = disjoint.squaresWithin(column, axes);
+        for (double[] vector : vectors) {
+            double part = 0;
+            for (int i : axes) {
+                part += vector[i] * column[i];
+            }
+            squares += part * part;
+        }
+        return squares;
+    }
+
     public int rank() {
-        return vectors.size();
+        return disjoint.count() + vectors.size();
     }
 
     /** A column for each vector. */
     public DMatrixRMaj toMatrix() {
         DMatrixRMaj matrix = new DMatrixRMaj(length, rank());
-        for (int j = 0; j < rank(); j++) {
+        for (int j = 0; j < vectors.size(); j++) {
             for (int i = 0; i < length; i++) {
                 matrix.unsafe_set(i, j, vectors.get(j)[i]);
+            }
+        }
+        for (int i = 0; i < disjoint.classes().length; i++) {
+            if (disjoint.classes()[i] >= 0) {
+                matrix.unsafe_set(i, vectors.size() + disjoint.classes()[i], disjoint.values()[i]);
             }
         }
         return matrix;
     }
 
-    /** Each vector's product with each column: a row for each vector. */
+    /** The product of each of {@link #vectors} with each column: a row for each vector. */
     public DMatrixRMaj coordinates(List<double[]> columns) {
-        DMatrixRMaj products = new DMatrixRMaj(rank(), columns.size());
+        DMatrixRMaj products = new DMatrixRMaj(vectors.size(), columns.size());
         for (int at = 0; at < products.data.length; at++) {
             products.data[at] = dot(vectors.get(at / columns.size()), columns.get(at % columns.size()));
         }
         return products;
+    }
+
+    /** y += alpha x. */
+    public static void addScaled(double alpha, double[] x, double[] y) {
+        for (int i = 0; i < x.length; i++) {
+            y[i] += alpha * x[i];
+        }
     }
 
     public static double dot(double[] a, double[] b) {

@@ -74,7 +74,7 @@ abstract class ScoreContract {
             assertThat(genes.weights()).containsOnly(1);
             table = genes.table(genes.observed());
 
-            RealMatrix X = columns(genes.design().levels().subList(0, 2));
+            RealMatrix X = columns(genes.design().batchLevels().subList(0, 2));
             RealMatrix Z = columns(genes.design().groupOfSample().columns());
             List<double[]> disturbance =
                     List.of(random.doubles(S).toArray(), random.doubles(S).toArray());
