@@ -1,7 +1,7 @@
 """usage: torch_em.py MODE[,MODE...] FOLDER...
 
 The GPU baseline: kmrank's EM for complete data on an even grid, batched over all fits, in PyTorch in double precision.
-Each FOLDER is a batch that bench/gpu/Throughput.java wrote, with its starting values and kmrank's results and time.
+Each FOLDER is a batch that bench/gpu/EmBatches.java wrote, with its starting values and kmrank's results and time.
 
     eager     library calls, one after the other
     graph     the same, with an iteration replayed as one CUDA graph

@@ -21,6 +21,9 @@ import org.kmrank.io.table.TableFile;
  * that would pay for that compiler starts again in the full one, before anything is printed or written.
  */
 final class Startup {
+    /** The property that names the script which started this JVM, if that is the brief one. */
+    static final String LAUNCHER = "kmrank.launcher";
+
     /** Work that is to run in the full JVM whatever its size. */
     static final double ANY_AMOUNT = Double.POSITIVE_INFINITY;
 
@@ -37,7 +40,7 @@ final class Startup {
     private final PrintWriter err;
     private final List<String> heldBack = new ArrayList<>();
     /** The script that started this JVM, for as long as the choice is open. */
-    private @Nullable String launcher = System.getProperty("kmrank.launcher");
+    private @Nullable String launcher = System.getProperty(LAUNCHER);
 
     Startup(List<String> arguments, PrintWriter err) {
         this.arguments = arguments;

@@ -35,7 +35,8 @@ class NvrtcTest {
         }
 
         String[] numbers = architectureAndDimensions.split(" ");
-        Child compiler = Child.java(Map.of(), CompileAll.class, numbers);
+        // The binding must load even if each of its symbols is looked for, some of which CUDA 13 lacks.
+        Child compiler = Child.java(Map.of("LD_BIND_NOW", "1"), CompileAll.class, numbers);
 
         assertThat(compiler.status()).as(compiler.err()).isZero();
         assertThat(compiler.out().lines().filter(line -> line.contains(" is ELF ")))

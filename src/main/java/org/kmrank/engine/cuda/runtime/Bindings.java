@@ -109,9 +109,13 @@ public final class Bindings {
                 List.of(file, folder).forEach(path -> path.toFile().delete());
             }
         } catch (IOException | LinkageError problem) {
+            String reason = reason(problem);
+            String advice = reason.contains("undefined symbol")
+                    ? "unset LD_BIND_NOW if it is set, or update CUDA and its driver"
+                    : "point java.io.tmpdir at a folder that can hold programs";
             throw new BackendUnavailableException(
-                    "The Java binding " + binding.stem + " can't be loaded from " + shared + " (" + reason(problem)
-                            + "); point java.io.tmpdir at a folder that can hold programs, or use --backend cpu.",
+                    "The Java binding " + binding.stem + " can't be loaded from " + shared + " (" + reason + "); "
+                            + advice + ", or use --backend cpu.",
                     problem);
         }
     }

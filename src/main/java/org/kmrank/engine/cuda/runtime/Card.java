@@ -27,6 +27,8 @@ import org.kmrank.engine.BackendUnavailableException;
  */
 public record Card(int number, CUdevice device, String name, int architecture, double peakFlops, int driverCuda) {
     private static final int OLDEST_ARCHITECTURE_OF_CUDA_13 = 75;
+    private static final int TURING = 75;
+    private static final int RATIO_OF_A_CONSUMER_CARD = 32;
     private static final int NAME_BYTES = 256;
 
     /** The driver does not tell a multiprocessor's single-precision lanes. These have 64, and the others 128. */
@@ -65,9 +67,8 @@ public record Card(int number, CUdevice device, String name, int architecture, d
         checkDriver("cuDeviceGetName", JCudaDriver.cuDeviceGetName(name, name.length, device));
         int architecture = 10 * attribute(device, CU_DEVICE_ATTRIBUTE_COMPUTE_CAPABILITY_MAJOR)
                 + attribute(device, CU_DEVICE_ATTRIBUTE_COMPUTE_CAPABILITY_MINOR);
-        double lanes = (NARROW_ARCHITECTURES.contains(architecture) ? 64.0 : 128.0)
-                * attribute(device, CU_DEVICE_ATTRIBUTE_MULTIPROCESSOR_COUNT)
-                / attribute(device, CU_DEVICE_ATTRIBUTE_SINGLE_TO_DOUBLE_PRECISION_PERF_RATIO);
+        int ratio = attribute(device, CU_DEVICE_ATTRIBUTE_SINGLE_TO_DOUBLE_PRECISION_PERF_RATIO);
+        double lanes = doubleLanes(architecture, ratio) * attribute(device, CU_DEVICE_ATTRIBUTE_MULTIPROCESSOR_COUNT);
         double hertz = 1e3 * attribute(device, CU_DEVICE_ATTRIBUTE_CLOCK_RATE);
         // A lane multiplies and adds in one cycle.
         return new Card(
@@ -77,6 +78,17 @@ public record Card(int number, CUdevice device, String name, int architecture, d
                 architecture,
                 2 * lanes * hertz,
                 driverCuda);
+    }
+
+    /**
+     * Of one multiprocessor. For the consumer cards that have 128 lanes since Ampere, the driver still gives the ratio
+     * to 64 of them. They have 2 lanes for doubles, as Turing had.
+     */
+    static double doubleLanes(int architecture, int ratio) {
+        if (architecture >= TURING && ratio >= RATIO_OF_A_CONSUMER_CARD) {
+            return 2;
+        }
+        return (NARROW_ARCHITECTURES.contains(architecture) ? 64.0 : 128.0) / ratio;
     }
 
     /** The newest major version of CUDA that both the card and its driver can run. */

@@ -12,17 +12,21 @@ import java.util.stream.Collectors;
  * <p>A symbolic link would not do: each symbol has a version named after its library, and the loader checks that name
  * and its hash. Old and new names are equally long, so they are overwritten in place. The list of needed libraries
  * points to the same strings as the table of needed versions, which is the one walked here. The calls that kmrank makes
- * are the same in both versions.
+ * are the same in both versions. Some others are gone, so all become weak symbols, which may be absent even where
+ * {@code LD_BIND_NOW} has the loader look for them at once.
  */
 final class CudaVersionPatch {
-    // Offsets in the structures Elf64_Ehdr, Elf64_Shdr, Elf64_Verneed and Elf64_Vernaux of <elf.h>.
+    // Offsets in the structures Elf64_Ehdr, Elf64_Shdr, Elf64_Sym, Elf64_Verneed and Elf64_Vernaux of <elf.h>.
     private static final int E_SHOFF = 40;
     private static final int E_SHENTSIZE = 58;
     private static final int E_SHNUM = 60;
     private static final int SH_TYPE = 4;
     private static final int SH_OFFSET = 24;
+    private static final int SH_SIZE = 32;
     private static final int SH_LINK = 40;
     private static final int SH_INFO = 44;
+    private static final int ST_INFO = 4;
+    private static final int ST_SHNDX = 6;
     private static final int VN_CNT = 2;
     private static final int VN_FILE = 4;
     private static final int VN_AUX = 8;
@@ -30,6 +34,10 @@ final class CudaVersionPatch {
     private static final int VNA_HASH = 0;
     private static final int VNA_NAME = 8;
     private static final int VNA_NEXT = 12;
+    private static final int SYMBOL_BYTES = 24;
+    private static final byte GLOBAL_FUNCTION = 0x12;
+    private static final byte WEAK_FUNCTION = 0x22;
+    private static final int SHT_DYNSYM = 11;
     private static final int SHT_GNU_VERNEED = 0x6ffffffe;
 
     private final ByteBuffer elf;
@@ -57,6 +65,16 @@ final class CudaVersionPatch {
                     renameNeed(need, strings);
                     need += elf.getInt(need + VN_NEXT);
                 }
+            } else if (elf.getInt(section + SH_TYPE) == SHT_DYNSYM) {
+                weakenImports(contentOf(section), elf.getLong(section + SH_SIZE));
+            }
+        }
+    }
+
+    private void weakenImports(int symbols, long bytes) {
+        for (int symbol = symbols; symbol < symbols + bytes; symbol += SYMBOL_BYTES) {
+            if (elf.getShort(symbol + ST_SHNDX) == 0 && elf.get(symbol + ST_INFO) == GLOBAL_FUNCTION) {
+                elf.put(symbol + ST_INFO, WEAK_FUNCTION);
             }
         }
     }

@@ -58,13 +58,16 @@ public final class SearchPath {
                 .map(prefix::resolve)
                 .filter(Files::isDirectory)
                 .toList());
-        // pip gives each library of CUDA 12 a folder of its own, and puts those of CUDA 13 in one.
         Stream.concat(Stream.of(prefix.resolve("Lib")), matches(prefix.resolve("lib"), "python3*").stream())
                 .flatMap(python -> matches(python, "{site,dist}-packages").stream())
-                .map(packages -> matches(packages.resolve("nvidia"), "*").stream()
-                        .flatMap(wheel -> matches(wheel, "{lib,bin}").stream())
-                        .toList())
-                .forEach(found::add);
+                .forEach(packages -> {
+                    // pip gives each library of CUDA 12 a folder of its own, and puts those of CUDA 13 in one.
+                    found.add(matches(packages.resolve("nvidia"), "*").stream()
+                            .flatMap(wheel -> matches(wheel, "{lib,bin}").stream())
+                            .toList());
+                    // On Windows, PyTorch brings its own.
+                    found.add(matches(packages.resolve("torch"), "lib"));
+                });
     }
 
     /** The entries of a folder that match a glob, last name first; none if the folder can't be read. */

@@ -65,13 +65,23 @@ class ToolkitTest {
         assertThat(find("VIRTUAL_ENV", "venv", Platform.LINUX, 13).files()).hasSize(5);
     }
 
-    @Test
-    void findsCuda12OnWindows() throws IOException {
-        install(
-                "cuda/bin",
-                "nvrtc64_120_0.dll cublas64_12.dll cusolver64_11.dll cusolverMg64_11.dll nvJitLink_120_0.dll");
+    @ParameterizedTest
+    @CsvSource({
+        "CUDA_PATH, cuda, cuda/bin",
+        "VIRTUAL_ENV, venv, venv/Lib/site-packages/torch/lib",
+        "PATH, python/Scripts, python/Lib/site-packages/torch/lib"
+    })
+    void findsCuda12OnWindows(String variable, String value, String folder) throws IOException {
+        install(folder, "nvrtc64_120_0.dll cublas64_12.dll cusolver64_11.dll cusolverMg64_11.dll nvJitLink_120_0.dll");
 
-        assertThat(find("CUDA_PATH", "cuda", Platform.WINDOWS, 12).files()).hasSize(5);
+        assertThat(find(variable, value, Platform.WINDOWS, 12).files()).hasSize(5);
+    }
+
+    /** A P100, a GTX 1080, a V100, an RTX 2080, an A100, an RTX 3090, an RTX 4090 and an H100. */
+    @ParameterizedTest
+    @CsvSource({"60, 2, 32", "61, 32, 4", "70, 2, 32", "75, 32, 2", "80, 2, 32", "86, 32, 2", "89, 64, 2", "90, 2, 64"})
+    void knowsTheLanesForDoubles(int architecture, int driversRatio, int lanes) {
+        assertThat(Card.doubleLanes(architecture, driversRatio)).isEqualTo(lanes);
     }
 
     @Test
