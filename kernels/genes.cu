@@ -17,6 +17,8 @@ __shared__ double tileOfWarp[WARPS][TILE][TILE];
 // g_i = S^-1 A_i, for a gene that has all its cells. Leaves w_i, and returns R_i.
 __device__ __forceinline__ double regress(const Job &job, int gene, double (&w)[M]) {
     Square inverseS = SHARES_INVERSE ? Square{sharedInverse} : job.inverseS();
+    // Or the compiler would keep all of S^-1 in registers from gene to gene, and spill the tile of J.
+    asm volatile("" ::: "memory");
     double a[M], explained = 0;
 #pragma unroll
     for (int j = 0; j < M; j++) a[j] = job.A(gene, j);

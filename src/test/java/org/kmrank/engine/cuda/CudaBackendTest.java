@@ -147,16 +147,16 @@ class CudaBackendTest {
     }
 
     @Test
-    void aWaveThatRunsOutOfMemoryOnItsWayIsBegunAgainInHalves() {
+    void aWaveThatRunsOutOfMemoryOnItsWayIsBegunAgainAloneAndThenInHalves() {
         FitSettings settings = exactly(2, Innovation.WOODBURY);
         Runnable fit = () -> assertAsOnCpu(problem.fit(backend, jobs, settings), problem, jobs, settings);
         long inOneWave = countOf(Dial.LAUNCHES, fit);
 
         assertThat(countOf(Dial.LAUNCHES, () -> Dial.STARVED_LAUNCH.during(Dial.LAUNCHES.get() + 5, fit)))
-                .isEqualTo(5 + 2 * inOneWave);
-        assertThat(countOf(Dial.LAUNCHES, () -> Dial.STARVED_PRODUCTS.during(1, fit)))
+                .isEqualTo(5 + inOneWave);
+        assertThat(countOf(Dial.LAUNCHES, () -> Dial.STARVED_PRODUCTS.during(2, fit)))
                 .as("gather, drawStart and passGenes come before the first product")
-                .isEqualTo(3 + 2 * inOneWave);
+                .isEqualTo(3 + 3 + 2 * inOneWave);
     }
 
     @Test

@@ -1,5 +1,6 @@
 package org.kmrank.engine.cuda.em;
 
+import java.util.ArrayList;
 import static org.kmrank.engine.cuda.runtime.CudaCallException.checkDriver;
 
 import java.util.List;
@@ -43,32 +44,32 @@ record WaveScheduler(Gpu gpu, Work work, IntFunction<InputException> refusal) {
     }
 
     void run(List<List<Integer>> waves) {
-        List<List<Integer>> left = holding(gpu.batches.readLock(), () -> fly(waves));
+        List<List<Integer>> left = new ArrayList<>();
+        holding(gpu.batches.readLock(), () -> left.addAll(fly(waves)));
         if (!left.isEmpty()) {
-            // Another caller's batch would compete for the memory.
-            holding(gpu.batches.writeLock(), () -> flyAll(left));
+            // Another caller's batch may have taken the memory.
+            holding(gpu.batches.writeLock(), () -> runAlone(left));
         }
     }
 
-    private static <T> T holding(Lock lock, Supplier<T> work) {
+    private static void holding(Lock lock, Runnable work) {
         lock.lock();
         try {
-            return work.get();
+            work.run();
         } finally {
             lock.unlock();
         }
     }
 
-    private List<List<Integer>> flyAll(List<List<Integer>> waves) {
+    private void runAlone(List<List<Integer>> waves) {
         for (List<List<Integer>> waiting = waves; !waiting.isEmpty(); ) {
             List<List<Integer>> left = fly(waiting);
             if (left.size() == waiting.size()) {
-                flyAll(left.size() == 1 ? halves(left.getFirst()) : List.of(left.getFirst()));
+                runAlone(left.size() == 1 ? halves(left.getFirst()) : List.of(left.getFirst()));
                 left = left.subList(1, left.size());
             }
             waiting = left;
         }
-        return waves;
     }
 
     private List<List<Integer>> halves(List<Integer> wave) {
