@@ -33,6 +33,23 @@ __device__ __forceinline__ double dot(const double *x, const double *y, int leng
     return warpSum(sum);
 }
 
+// The R of Z = Q R by modified Gram-Schmidt, which finds it as accurately as reflectors do (Bjorck 1967). A block a
+// partition, and a warp a column. R comes as zeros, and Z is destroyed.
+extern "C" __global__ void __launch_bounds__(THREADS) triangulate(double *partitions, int ld, int T, double *triangles) {
+    double *Z = partitions + (size_t)blockIdx.x * T * ld, *R = triangles + (size_t)blockIdx.x * T * T;
+    for (int k = 0; k < T; k++) {
+        const double *pivot = Z + (size_t)k * ld;
+        double squares = dot(pivot, pivot, ld), length = sqrt(squares);
+        for (int j = k + 1 + threadIdx.x / WARP; j < T; j += WARPS) {
+            double *column = Z + (size_t)j * ld, along = dot(pivot, column, ld), share = squares > 0 ? along / squares : 0;
+            for (int i = threadIdx.x % WARP; i < ld; i += WARP) column[i] -= share * pivot[i];
+            if (threadIdx.x % WARP == 0) R[j * T + k] = share * length;
+        }
+        if (threadIdx.x == 0) R[k * T + k] = length;
+        __syncthreads();
+    }
+}
+
 // A warp rotates two columns in their plane until they are orthogonal. Returns whether they were not; NaN never is.
 __device__ __forceinline__ bool rotate(double *x, double *y, int length, double negligible) {
     double xx = 0, yy = 0, xy = 0;

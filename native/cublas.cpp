@@ -101,21 +101,6 @@ int cublasDgemmStridedBatched(Handle *handle, int opA, int opB, int m, int n, in
     });
 }
 
-// Its info is one number, on the host.
-int cublasDgeqrfBatched(Handle *handle, int m, int n, double *const A[], int lda, double *const tau[], int *info,
-                        int count) {
-    REQUIRE_HANDLE();
-    REQUIRE(isPointerArray(A, count) && isPointerArray(tau, count) && info && !isOnCard(info, 1), INVALID);
-    *info = 0;
-    return enqueue(handle->stream, __func__, [=] {
-        for (int i = 0; i < count; i++) {
-            REQUIRE(isMatrix(A[i], m, n, lda) && isVector(tau[i], m < n ? m : n), INVALID);
-            householder(m, n, A[i], lda, tau[i]);
-        }
-        return OK;
-    });
-}
-
 int cublasDtrsmBatched(Handle *handle, int side, int triangle, int op, int diagonal, int m, int n,
                        const double *alpha, const double *const A[], int lda, double *const B[], int ldb,
                        int count) {

@@ -3,14 +3,20 @@ package org.kmrank.engine.cuda;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
+import java.util.Collections;
+import java.util.Random;
+import java.util.function.Consumer;
 import java.util.function.UnaryOperator;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;
+import org.kmrank.data.Sampling;
 import org.kmrank.engine.Backend;
 import org.kmrank.engine.BackendContract;
 import org.kmrank.engine.HardPairs;
+import org.kmrank.engine.Problem;
 import org.kmrank.engine.cuda.StandIns.Dial;
+import org.kmrank.engine.cuda.em.Hankel;
 import org.kmrank.engine.cuda.runtime.CudaCallException;
 import org.kmrank.engine.cuda.runtime.KernelCompiler;
 
@@ -56,6 +62,23 @@ class BrokenKernelTest {
         runCase(KernelCompiler::packedSource);
         runPairs(KernelCompiler::packedSource);
         runScoreCases(KernelCompiler::packedSource);
+    }
+
+    @ParameterizedTest
+    @CsvSource({"column[i] -= share, column[i] -= 0.999 * share", "oldY + tangent * oldX, 0.999 * oldY + tangent * oldX"
+    })
+    void wrongHankelValuesFail(String right, String wrong) {
+        Problem problem = Problem.draw(20, 2, Sampling.even(7), 0, new Random(1));
+        Consumer<UnaryOperator<String>> run = sources -> {
+            try (Backend backend = StandIns.open(sources)) {
+                CudaContract.assertHankelAsOnCpu(
+                        backend, problem, Collections.nCopies(Hankel.MANY, problem.allGenes()), 1);
+            }
+        };
+        UnaryOperator<String> sources = changed("hankel.cu", right, wrong);
+
+        run.accept(KernelCompiler::packedSource);
+        assertThatThrownBy(() -> run.accept(sources)).isInstanceOf(AssertionError.class);
     }
 
     /** One fault for each kernel. */

@@ -14,7 +14,6 @@ import org.kmrank.engine.cuda.runtime.LinearAlgebra;
 import org.kmrank.engine.cuda.runtime.LinearAlgebra.Form;
 import org.kmrank.engine.cuda.runtime.LinearAlgebra.Scratch;
 import org.kmrank.engine.cuda.runtime.LinearAlgebra.Update;
-import org.kmrank.engine.cuda.runtime.ListedMatrices;
 import org.kmrank.engine.cuda.runtime.Matrices;
 import org.kmrank.engine.cuda.runtime.Program;
 
@@ -23,8 +22,8 @@ import org.kmrank.engine.cuda.runtime.Program;
  * matrix built from the T rows of W has the same values. All partitions are padded to one size with genes of zeros,
  * which only add values of zero.
  *
- * <p>cuSOLVER takes one matrix a call, and its batched SVD ends at order 32. So many partitions go to cuBLAS's batched
- * QR and to a Jacobi kernel, which need one launch for all.
+ * <p>cuSOLVER takes one matrix a call, its batched SVD ends at order 32, and cuBLAS's batched QR is for short matrices. So
+ * many partitions go to kernels that give each a block.
  */
 public final class Hankel {
     public static final Program PROGRAM = new Program("hankel.cu", 256);
@@ -62,8 +61,7 @@ public final class Hankel {
         n = partitions.stream().mapToInt(Partition::size).max().orElseThrow();
         T = course.timeCount();
         order = order(n);
-        // An even distance keeps each matrix at a multiple of 16 bytes.
-        Z = Matrices.allocate(memory, n + n % 2, T, count).block(0, 0, n, T);
+        Z = Matrices.allocate(memory, n, T, count);
         H = Matrices.allocate(memory, order, order, count);
         values = memory.doubles((long) order * count);
         failures = memory.ints(count);
@@ -71,8 +69,9 @@ public final class Hankel {
 
     List<double[]> singularValues() {
         gatherMeans();
-        assemble(n <= T ? Z : compress());
-        if (count >= MANY && order <= MAX_ORDER_OF_A_BLOCK) {
+        boolean hasBlockEach = count >= MANY && order <= MAX_ORDER_OF_A_BLOCK;
+        assemble(n <= T ? Z : hasBlockEach ? compressTogether() : compressInTurn());
+        if (hasBlockEach) {
             kernel("orthogonalise").launch(count, 1, H.values(), order, values, failures);
             checkInfos("cuLaunchKernel(orthogonalise)");
         } else {
@@ -98,18 +97,20 @@ public final class Hankel {
         gather.launch(gather.blocksFor(Z.stride()), count, course.struct(), rows, Z.ld(), Z.values());
     }
 
-    private Matrices compress() {
-        if (count >= MANY) {
-            Matrices reflectors = Matrices.allocate(memory, T + T % 2, 1, count);
-            algebra.qr(ListedMatrices.of(reflectors, count, memory), ListedMatrices.of(Z, count, memory), count);
-        } else {
-            DeviceArray.Doubles work = memory.doubles(algebra.qrWorkSize(Z));
-            DeviceArray.Doubles vector = memory.doubles(T);
-            for (int p = 0; p < count; p++) {
-                algebra.qr(new Scratch(work, vector, failures.slice(p, 1)), Z.from(p));
-            }
-            checkInfos("cusolverDnDgeqrf");
+    private Matrices compressTogether() {
+        Matrices R = Matrices.allocate(memory, T, T, count);
+        R.values().clear();
+        kernel("triangulate").launch(count, 1, Z.values(), n, T, R.values());
+        return R;
+    }
+
+    private Matrices compressInTurn() {
+        DeviceArray.Doubles work = memory.doubles(algebra.qrWorkSize(Z));
+        DeviceArray.Doubles vector = memory.doubles(T);
+        for (int p = 0; p < count; p++) {
+            algebra.qr(new Scratch(work, vector, failures.slice(p, 1)), Z.from(p));
         }
+        checkInfos("cusolverDnDgeqrf");
         Kernel keepTriangle = kernel("keepTriangle");
         keepTriangle.launch(keepTriangle.blocksFor((long) T * T), count, Z.values(), Z.ld(), T);
         return Z.block(0, 0, T, T);

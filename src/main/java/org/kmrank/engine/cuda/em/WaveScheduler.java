@@ -1,15 +1,14 @@
 package org.kmrank.engine.cuda.em;
 
-import java.util.ArrayList;
 import static org.kmrank.engine.cuda.runtime.CudaCallException.checkDriver;
 
+import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
 import java.util.Set;
 import java.util.concurrent.ConcurrentHashMap;
 import java.util.concurrent.locks.Lock;
 import java.util.function.IntFunction;
-import java.util.function.Supplier;
 import java.util.stream.IntStream;
 import org.kmrank.data.InputException;
 import org.kmrank.engine.cuda.runtime.DeviceMemory;

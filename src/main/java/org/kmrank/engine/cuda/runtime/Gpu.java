@@ -94,7 +94,12 @@ public final class Gpu implements AutoCloseable {
         }
         Lane lane = idle.removeFirst();
         return lane.submit(task).whenComplete((_, _) -> {
-            idle.addFirst(lane);
+            // After a fault no stream can be made, and memory must still be freed.
+            if (lane.hasStream()) {
+                idle.addFirst(lane);
+            } else {
+                idle.addLast(lane);
+            }
             idleCount.release();
         });
     }

@@ -88,6 +88,10 @@ public final class Lane implements AutoCloseable {
         hasStream = true;
     }
 
+    boolean hasStream() {
+        return hasStream;
+    }
+
     /** Waits for all that is queued. A kernel's fault shows here. */
     public void await() {
         checkDriver("cuStreamSynchronize", drain());

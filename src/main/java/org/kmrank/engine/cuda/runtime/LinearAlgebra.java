@@ -1,6 +1,5 @@
 package org.kmrank.engine.cuda.runtime;
 
-import static java.lang.foreign.ValueLayout.JAVA_INT;
 import static jcuda.jcublas.cublasDiagType.CUBLAS_DIAG_NON_UNIT;
 import static jcuda.jcublas.cublasFillMode.CUBLAS_FILL_MODE_LOWER;
 import static jcuda.jcublas.cublasOperation.CUBLAS_OP_N;
@@ -9,8 +8,6 @@ import static jcuda.jcublas.cublasSideMode.CUBLAS_SIDE_LEFT;
 import static org.kmrank.engine.cuda.runtime.CudaCallException.checkCublas;
 import static org.kmrank.engine.cuda.runtime.CudaCallException.checkCusolver;
 
-import java.lang.foreign.Arena;
-import java.lang.foreign.MemorySegment;
 import java.nio.ByteBuffer;
 import java.nio.ByteOrder;
 import java.nio.DoubleBuffer;
@@ -195,28 +192,6 @@ public final class LinearAlgebra implements AutoCloseable {
                         scratch.work.pointer(),
                         Math.toIntExact(scratch.work.length),
                         scratch.info.pointer()));
-    }
-
-    /** The same for a batch. The reflectors' factors take a vector for each matrix. */
-    public void qr(ListedMatrices reflectors, ListedMatrices A, int count) {
-        try (Arena arena = Arena.ofConfined()) {
-            // This info is on the host, and the binding would pass NULL for a Java array or buffer.
-            MemorySegment info = arena.allocate(JAVA_INT);
-            checkCublas(
-                    "cublasDgeqrfBatched",
-                    JCublas2.cublasDgeqrfBatched(
-                            blas(),
-                            A.rows(),
-                            A.columns(),
-                            A.addresses().pointer(),
-                            A.ld(),
-                            reflectors.addresses().pointer(),
-                            new Pointer().withByteOffset(info.address()),
-                            count));
-            if (info.get(JAVA_INT, 0) != 0) {
-                throw new CudaCallException("cublasDgeqrfBatched", "info " + info.get(JAVA_INT, 0));
-            }
-        }
     }
 
     public int svdWorkSize(int order) {
