@@ -5,7 +5,6 @@ import java.util.Comparator;
 import java.util.List;
 import java.util.stream.DoubleStream;
 import java.util.stream.IntStream;
-import org.kmrank.connect.LinkFitter.Fitted;
 import org.kmrank.engine.PairScanner.Hit;
 import org.kmrank.engine.Workers;
 
@@ -17,9 +16,9 @@ final class BestPairs {
     private static final int MOST_WAITING = 200_000;
     private static final int FITS_PER_TASK = 256;
 
-    private record Refined(int source, int target, Fitted fitted) {
+    private record Refined(int source, int target, Link link) {
         double statistic() {
-            return fitted.link().statistic();
+            return link.statistic();
         }
     }
 
@@ -39,7 +38,7 @@ final class BestPairs {
     }
 
     /** Best first, and in the order of the genes among equals. */
-    static List<Fitted> find(LinkFitter fitter, List<Profile> genes, int top, Scanning scanning, Workers workers) {
+    static List<Link> find(LinkFitter fitter, List<Profile> genes, int top, Scanning scanning, Workers workers) {
         BestPairs pairs = new BestPairs(fitter, genes, top, workers);
         double[] targets = Rows.join(genes.stream().map(Profile::normalised).toList());
         List<double[]> sources = genes.stream().map(fitter::asSource).toList();
@@ -49,7 +48,7 @@ final class BestPairs {
             }
         }
         pairs.refine();
-        return pairs.best.stream().map(Refined::fitted).toList();
+        return pairs.best.stream().map(Refined::link).toList();
     }
 
     private void take(List<Hit> hits) {
@@ -82,7 +81,7 @@ final class BestPairs {
                     .toList();
             workers.map(tasks, task -> task.stream().map(this::fit).toList()).forEach(best::addAll);
             next.clear();
-            best.removeIf(pair -> !pair.fitted.link().isFitted());
+            best.removeIf(pair -> !pair.link.isFitted());
             best.sort(Comparator.comparingDouble(Refined::statistic)
                     .reversed()
                     .thenComparingInt(Refined::source)

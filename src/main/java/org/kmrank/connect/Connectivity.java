@@ -7,12 +7,12 @@ import java.util.Set;
 import java.util.function.DoubleConsumer;
 import java.util.stream.Collectors;
 import java.util.stream.IntStream;
-import org.kmrank.connect.LinkFitter.Fitted;
 import org.kmrank.data.Experiment;
 import org.kmrank.data.InputException;
 import org.kmrank.data.Remark;
 import org.kmrank.data.Series;
 import org.kmrank.engine.Backend;
+import org.kmrank.engine.Monitor;
 import org.kmrank.engine.PairScan;
 import org.kmrank.engine.Workers;
 import org.kmrank.stats.FalseDiscovery;
@@ -78,13 +78,13 @@ public record Connectivity(ConnectSettings settings, Backend backend, Workers wo
         for (Series series : experiment.series()) {
             LinkFitter fitter = new LinkFitter(series, settings.drift());
             List<Profile> genes = Profile.of(
-                    series, IntStream.range(0, experiment.genes().size()).toArray(), settings.scaling());
-            PairNull test =
-                    new PairNull(fitter, SampleSpreads.of(genes, series.course().sampling()), backend, settings);
+                    series, IntStream.range(0, experiment.genes().size()).toArray(), settings.scaling(), workers);
+            PairNull test = new PairNull(
+                    fitter, SampleSpreads.of(genes, series.course().sampling(), workers), backend, settings);
             for (int from = 0; from < rows.size(); from += PAIRS_PER_STEP) {
                 edges.addAll(workers.map(rows.subList(from, Math.min(rows.size(), from + PAIRS_PER_STEP)), pair -> {
-                    Fitted fitted = fitter.fit(genes.get(pair[0]), genes.get(pair[1]));
-                    return new Edge(fitted.link(), test.p(fitted), Double.NaN);
+                    Link link = fitter.fit(genes.get(pair[0]), genes.get(pair[1]));
+                    return new Edge(link, test.p(link), Double.NaN);
                 }));
                 progress.accept((double) edges.size()
                         / rows.size()
@@ -112,11 +112,20 @@ public record Connectivity(ConnectSettings settings, Backend backend, Workers wo
      */
     public Network scan(Experiment experiment, List<String> names, int top) {
         checkScan(experiment, names, top, settings);
+        // A scan has hundreds of batches, which must not each start the threads.
+        return workers.attend(
+                (_, done, total) -> progress.accept((double) done / total),
+                monitor -> scan(experiment, names, top, monitor));
+    }
+
+    private Network scan(Experiment experiment, List<String> names, int top, Monitor monitor) {
         GeneRemarks remarks = new GeneRemarks(settings.scaling());
         experiment.series().forEach(remarks::onLevels);
-        int[] rows = rowsOf(names, new GeneFinder(experiment.genes(), experiment.names()), remarks);
+        int[] rows = names.equals(experiment.genes())
+                ? IntStream.range(0, names.size()).toArray()
+                : rowsOf(names, new GeneFinder(experiment.genes(), experiment.names()), remarks);
         List<SeriesScan> scans = experiment.series().stream()
-                .map(series -> SeriesScan.of(series, rows, settings, remarks))
+                .map(series -> SeriesScan.of(series, rows, settings, remarks, workers))
                 .filter(scan -> scan.pairCount() > 0)
                 .toList();
         long pairsTried = scans.stream().mapToLong(SeriesScan::pairCount).sum();
@@ -127,7 +136,7 @@ public record Connectivity(ConnectSettings settings, Backend backend, Workers wo
         checkTop(top, pairsTried);
 
         Scanning scanning = new Scanning(
-                backend, scans.stream().mapToLong(SeriesScan::pairsScanned).sum(), progress);
+                backend, scans.stream().mapToLong(SeriesScan::pairsScanned).sum(), monitor);
         List<Edge> edges = new ArrayList<>();
         for (SeriesScan scan : scans) {
             edges.addAll(scan.best(top, scanning, workers));

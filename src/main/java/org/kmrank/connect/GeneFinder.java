@@ -10,6 +10,7 @@ import java.util.Map;
 import java.util.stream.Collectors;
 import java.util.stream.IntStream;
 import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
 import org.kmrank.data.GeneNames;
 import org.kmrank.data.InputException;
 
@@ -21,26 +22,36 @@ final class GeneFinder {
     private final List<String> ids;
     private final GeneNames names;
     private final Map<String, List<Integer>> byId = new HashMap<>();
-    private final Map<String, List<Integer>> byAlias = new HashMap<>();
+    private @Nullable Map<String, List<Integer>> byAlias;
 
     GeneFinder(List<String> ids, GeneNames names) {
         this.ids = ids;
         this.names = names;
         for (int row = 0; row < ids.size(); row++) {
-            String id = fold(ids.get(row));
-            byId.computeIfAbsent(id, _ -> new ArrayList<>(1)).add(row);
-            Stream<String> halves = id.contains("/") ? halves(id).stream() : Stream.empty();
-            for (String alias : Stream.concat(halves, names.of(ids.get(row)).map(GeneFinder::fold))
-                    .distinct()
-                    .toList()) {
-                byAlias.computeIfAbsent(alias, _ -> new ArrayList<>(1)).add(row);
+            byId.computeIfAbsent(fold(ids.get(row)), _ -> new ArrayList<>(1)).add(row);
+        }
+    }
+
+    /** Most names are ids, so this is made only when one is not. */
+    private Map<String, List<Integer>> byAlias() {
+        if (byAlias == null) {
+            byAlias = new HashMap<>();
+            for (int row = 0; row < ids.size(); row++) {
+                String id = fold(ids.get(row));
+                Stream<String> halves = id.contains("/") ? halves(id).stream() : Stream.empty();
+                for (String alias : Stream.concat(halves, names.of(ids.get(row)).map(GeneFinder::fold))
+                        .distinct()
+                        .toList()) {
+                    byAlias.computeIfAbsent(alias, _ -> new ArrayList<>(1)).add(row);
+                }
             }
         }
+        return byAlias;
     }
 
     /** The rows that a name stands for, which may be none or several. */
     List<Integer> matches(String name) {
-        List<Integer> rows = byId.getOrDefault(fold(name), byAlias.getOrDefault(fold(name), List.of()));
+        List<Integer> rows = (byId.containsKey(fold(name)) ? byId : byAlias()).getOrDefault(fold(name), List.of());
         List<Integer> exact = rows.stream()
                 .filter(row ->
                         ids.get(row).equals(name) || names.of(ids.get(row)).anyMatch(name::equals))

@@ -33,9 +33,6 @@ final class LinkFitter {
     /** Where the search for one pair's most likely drift starts. */
     private final double[] searchDrifts;
 
-    /** @param onFineGrid the statistic as a fine scan gives it, which is what a null's draws are held against */
-    record Fitted(Link link, double onFineGrid) {}
-
     private record Peak(double drift, double deviance) {
         Peak orBetter(Peak other) {
             return other.deviance < deviance ? other : this;
@@ -84,26 +81,29 @@ final class LinkFitter {
         return fixedDrift.isPresent() ? source.values() : source.normalised();
     }
 
-    Fitted fit(Profile source, Profile target) {
+    Link fit(Profile source, Profile target) {
         Regression regression = new Regression(timeline, asSource(source), target.values());
         if (!regression.canBeFitted()) {
-            return new Fitted(link(source, target, Double.NaN, Double.NaN), Double.NaN);
+            return link(source, target, Double.NaN, Double.NaN);
         }
         if (regression.isExact()) {
-            return new Fitted(link(source, target, fixedDrift.orElse(0), 0), 0);
+            return link(source, target, fixedDrift.orElse(0), 0);
         }
-        double onFineGrid = onFineGrid(regression);
         if (fixedDrift.isPresent()) {
-            return new Fitted(link(source, target, fixedDrift.getAsDouble(), onFineGrid), onFineGrid);
+            return link(source, target, fixedDrift.getAsDouble(), onFineGrid(regression));
         }
         double constant = regression.deviance(0);
         Peak best = mostLikely(regression, constant);
-        double drift = best.drift / source.meanSquare();
-        return new Fitted(link(source, target, drift, constant - best.deviance), onFineGrid);
+        return link(source, target, best.drift / source.meanSquare(), constant - best.deviance);
     }
 
-    /** The statistic as a fine scan gives it. */
-    double onFineGrid(Regression regression) {
+    /** The statistic as a fine scan gives it, which is what a null's draws are held against. */
+    double onFineGrid(Link link) {
+        return onFineGrid(
+                new Regression(timeline, asSource(link.source()), link.target().values()));
+    }
+
+    private double onFineGrid(Regression regression) {
         double least = Double.POSITIVE_INFINITY;
         for (double drift : fineDrifts) {
             least = Math.min(least, regression.deviance(drift));

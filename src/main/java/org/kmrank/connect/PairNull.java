@@ -4,7 +4,6 @@ import java.util.Arrays;
 import java.util.List;
 import java.util.SplittableRandom;
 import org.kmrank.connect.ConnectSettings.Scaling;
-import org.kmrank.connect.LinkFitter.Fitted;
 import org.kmrank.engine.Backend;
 import org.kmrank.engine.PairScanner;
 import org.kmrank.engine.PairScanner.Hit;
@@ -24,8 +23,7 @@ record PairNull(LinkFitter fitter, double[] spreads, Backend backend, ConnectSet
     /** Drawing stops once this many draws reach the statistic, as p is then known to a tenth of itself. */
     private static final int ENOUGH = 100;
 
-    double p(Fitted fitted) {
-        Link link = fitted.link();
+    double p(Link link) {
         if (!link.isFitted() || link.isConstant()) {
             return link.isFitted() ? 1 : Double.NaN;
         }
@@ -48,7 +46,7 @@ record PairNull(LinkFitter fitter, double[] spreads, Backend backend, ConnectSet
         double[] constantLink = modes.fittedPart(y);
         ResidualSpectrum spectrum = new ResidualSpectrum(modes.parts(y), modes.slowness());
 
-        EmpiricalNull tally = new EmpiricalNull(fitted.onFineGrid());
+        EmpiricalNull tally = new EmpiricalNull(fitter.onFineGrid(link));
         for (int drawn = 0, draws; drawn < MAX_DRAWS && tally.reaching() < ENOUGH; drawn += draws) {
             draws = Math.clamp(drawn, FIRST_DRAWS, MAX_ROUND);
             double[] surrogates = new double[draws * x.length];

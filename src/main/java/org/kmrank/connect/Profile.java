@@ -10,6 +10,7 @@ import org.kmrank.connect.ConnectSettings.Scaling;
 import org.kmrank.data.GeneScales;
 import org.kmrank.data.GeneStatus;
 import org.kmrank.data.Series;
+import org.kmrank.data.Tasks;
 import org.kmrank.data.TimeCourse;
 import org.kmrank.stats.Winsorising;
 
@@ -25,11 +26,11 @@ public record Profile(String gene, double[] values, SortedMap<Integer, Double> o
         return outliers.size();
     }
 
-    static List<Profile> of(Series series, int[] rows, Scaling scaling) {
+    static List<Profile> of(Series series, int[] rows, Scaling scaling, Tasks tasks) {
         GroupLevels levels = new GroupLevels(series.course().sampling());
-        return Arrays.stream(rows)
-                .mapToObj(row -> of(series, row, levels, scaling))
-                .toList();
+        Profile[] genes = new Profile[rows.length];
+        tasks.forEachIndex(rows.length, i -> genes[i] = of(series, rows[i], levels, scaling));
+        return List.of(genes);
     }
 
     private static Profile of(Series series, int row, GroupLevels levels, Scaling scaling) {

@@ -1,5 +1,6 @@
 package org.kmrank.connect;
 
+import java.util.BitSet;
 import java.util.List;
 import java.util.stream.IntStream;
 
@@ -10,6 +11,16 @@ final class Rows {
     /** The samples whose cell is not missing. */
     static int[] observed(double[] row) {
         return IntStream.range(0, row.length).filter(s -> !Double.isNaN(row[s])).toArray();
+    }
+
+    static BitSet missing(double[] row) {
+        BitSet missing = new BitSet();
+        for (int s = 0; s < row.length; s++) {
+            if (Double.isNaN(row[s])) {
+                missing.set(s);
+            }
+        }
+        return missing;
     }
 
     static double[] gather(double[] row, int[] samples) {

@@ -4,6 +4,7 @@ import java.util.Arrays;
 import java.util.List;
 import org.kmrank.data.GeneScales;
 import org.kmrank.data.Sampling;
+import org.kmrank.data.Tasks;
 import org.kmrank.data.TimeCourse;
 
 /**
@@ -17,19 +18,21 @@ final class SampleSpreads {
     private SampleSpreads() {}
 
     /** The root mean square of the standardised genes in each sample. */
-    static double[] of(List<Profile> genes, Sampling sampling) {
+    static double[] of(List<Profile> genes, Sampling sampling, Tasks tasks) {
         TimeCourse course = new TimeCourse(
                 genes.stream().map(Profile::gene).toList(),
                 sampling,
                 Rows.join(genes.stream().map(Profile::values).toList()));
-        double[] cells = GeneScales.of(course).standardise(course).values();
+        double[] cells = GeneScales.of(course, tasks).standardise(course, tasks).values();
         int width = sampling.sampleCount();
         double[] squares = new double[width];
         int[] counts = new int[width];
-        for (int cell = 0; cell < cells.length; cell++) {
-            if (!Double.isNaN(cells[cell])) {
-                squares[cell % width] += cells[cell] * cells[cell];
-                counts[cell % width]++;
+        for (int row = 0; row < cells.length; row += width) {
+            for (int s = 0; s < width; s++) {
+                if (!Double.isNaN(cells[row + s])) {
+                    squares[s] += cells[row + s] * cells[row + s];
+                    counts[s]++;
+                }
             }
         }
         double[] spreads = new double[width];

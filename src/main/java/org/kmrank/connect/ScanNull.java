@@ -2,11 +2,11 @@ package org.kmrank.connect;
 
 import java.util.ArrayList;
 import java.util.Arrays;
+import java.util.BitSet;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.SplittableRandom;
-import org.kmrank.connect.LinkFitter.Fitted;
 import org.kmrank.engine.PairScanner;
 import org.kmrank.engine.PairScanner.Hit;
 import org.kmrank.engine.Seeds;
@@ -57,15 +57,14 @@ record ScanNull(LinkFitter fitter, List<Profile> genes, long seed, Scanning scan
     }
 
     /** Takes pairs best first, and never gives a pair a smaller p than a better one. */
-    double[] p(List<Fitted> best) {
+    double[] p(List<Link> best) {
         double[] p = new double[best.size()];
         Arrays.fill(p, 1);
-        if (best.stream().allMatch(pair -> pair.link().isConstant())) {
+        if (best.stream().allMatch(Link::isConstant)) {
             return p;
         }
-        double[] observed = best.stream()
-                .mapToDouble(pair -> pair.link().isConstant() ? Double.NaN : pair.onFineGrid())
-                .toArray();
+        double[] observed = workers.figures(
+                best.size(), i -> best.get(i).isConstant() ? Double.NaN : fitter.onFineGrid(best.get(i)));
         Plan plan = Plan.of(genes.size());
         double[] amongSurrogates = amongSurrogates(observed, plan);
         double[] amongPermutations = amongPermutations(observed, plan);
@@ -140,12 +139,10 @@ record ScanNull(LinkFitter fitter, List<Profile> genes, long seed, Scanning scan
 
     /** The targets of each round. Genes that lack the same cells share their modes. */
     private double[][] surrogates(int copies) {
-        Map<List<Integer>, List<Integer>> alike = new LinkedHashMap<>();
+        Map<BitSet, List<Integer>> alike = new LinkedHashMap<>();
         for (int gene = 0; gene < genes.size(); gene++) {
-            List<Integer> samples = Arrays.stream(Rows.observed(genes.get(gene).values()))
-                    .boxed()
-                    .toList();
-            alike.computeIfAbsent(samples, _ -> new ArrayList<>()).add(gene);
+            alike.computeIfAbsent(Rows.missing(genes.get(gene).values()), _ -> new ArrayList<>())
+                    .add(gene);
         }
         List<List<Integer>> tasks = new ArrayList<>();
         for (List<Integer> group : alike.values()) {
@@ -154,7 +151,7 @@ record ScanNull(LinkFitter fitter, List<Profile> genes, long seed, Scanning scan
             }
         }
         Timeline timeline = fitter.timeline();
-        double[] spreads = SampleSpreads.of(genes, timeline.sampling());
+        double[] spreads = SampleSpreads.of(genes, timeline.sampling(), workers);
         double[][] rounds = new double[SURROGATE_ROUNDS][copies * genes.size() * timeline.sampleCount()];
         Arrays.stream(rounds).forEach(targets -> Arrays.fill(targets, Double.NaN));
         workers.run(tasks.size(), task -> writeSurrogates(tasks.get(task), spreads, rounds));

@@ -1,8 +1,8 @@
 package org.kmrank.connect;
 
 import java.util.List;
-import java.util.function.DoubleConsumer;
 import org.kmrank.engine.Backend;
+import org.kmrank.engine.Monitor;
 import org.kmrank.engine.PairScan;
 import org.kmrank.engine.PairScanner;
 import org.kmrank.engine.PairScanner.Hit;
@@ -15,13 +15,13 @@ final class Scanning {
 
     private final Backend backend;
     private final long pairsInAll;
-    private final DoubleConsumer progress;
+    private final Monitor monitor;
     private long pairsDone;
 
-    Scanning(Backend backend, long pairsInAll, DoubleConsumer progress) {
+    Scanning(Backend backend, long pairsInAll, Monitor monitor) {
         this.backend = backend;
         this.pairsInAll = pairsInAll;
-        this.progress = progress;
+        this.monitor = monitor;
     }
 
     Backend backend() {
@@ -31,7 +31,7 @@ final class Scanning {
     /** Counts pairs as scanned. */
     void advance(long pairs) {
         pairsDone += pairs;
-        progress.accept((double) pairsDone / pairsInAll);
+        monitor.report("scanning", pairsDone, pairsInAll);
     }
 
     Batches start(PairScan scan, List<double[]> sources) {

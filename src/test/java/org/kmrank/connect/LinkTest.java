@@ -19,6 +19,7 @@ import org.junit.jupiter.params.provider.ValueSource;
 import org.kmrank.connect.ConnectSettings.Scaling;
 import org.kmrank.data.Sampling;
 import org.kmrank.data.Series;
+import org.kmrank.data.Tasks;
 import org.kmrank.engine.DenseLink;
 import org.kmrank.engine.Problem;
 import org.kmrank.stats.Winsorising;
@@ -34,10 +35,8 @@ class LinkTest {
 
     private static Link link(Genes genes, Scaling scaling, OptionalDouble drift) {
         Series series = genes.series("");
-        List<Profile> pair = Profile.of(series, new int[] {0, 1}, scaling);
-        return new LinkFitter(series, drift)
-                .fit(pair.getFirst(), pair.getLast())
-                .link();
+        List<Profile> pair = Profile.of(series, new int[] {0, 1}, scaling, Tasks.IN_TURN);
+        return new LinkFitter(series, drift).fit(pair.getFirst(), pair.getLast());
     }
 
     private static DenseLink dense(Link link, double drift) {

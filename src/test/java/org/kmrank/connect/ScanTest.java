@@ -6,6 +6,7 @@ import static org.kmrank.connect.Genes.connectivity;
 import static org.kmrank.connect.Genes.pair;
 
 import java.util.ArrayList;
+import java.util.Arrays;
 import java.util.Comparator;
 import java.util.List;
 import java.util.Random;
@@ -14,10 +15,13 @@ import java.util.stream.IntStream;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;
+import org.kmrank.PublicData;
+import org.kmrank.api.Experiments;
 import org.kmrank.connect.ConnectSettings.Scaling;
 import org.kmrank.data.Experiment;
 import org.kmrank.data.Sampling;
 import org.kmrank.data.Series;
+import org.kmrank.data.Tasks;
 import org.kmrank.engine.PairScanner;
 import org.kmrank.engine.Problem;
 import org.kmrank.engine.Workers;
@@ -95,11 +99,11 @@ class ScanTest {
         ConnectSettings settings = drift == null ? Genes.settings(scaling) : Genes.settings(scaling, drift);
         Series series = genes.series("");
         LinkFitter fitter = new LinkFitter(series, settings.drift());
-        List<Profile> profiles = Profile.of(series, IntStream.range(0, 60).toArray(), scaling);
+        List<Profile> profiles = Profile.of(series, IntStream.range(0, 60).toArray(), scaling, Tasks.IN_TURN);
         List<Link> each = profiles.stream()
                 .flatMap(source -> profiles.stream()
                         .filter(target -> !target.equals(source))
-                        .map(target -> fitter.fit(source, target).link()))
+                        .map(target -> fitter.fit(source, target)))
                 .sorted(Comparator.comparingDouble(Link::statistic).reversed())
                 .limit(top)
                 .toList();
@@ -115,17 +119,46 @@ class ScanTest {
     void theCoarseScanFallsShortByNoMoreThanIsAllowedFor(int T, int longestGap, int replicates, double missing) {
         Series series = mixed(T, longestGap, replicates, missing).series("");
         LinkFitter fitter = new LinkFitter(series, ConnectSettings.DEFAULT.drift());
-        List<Profile> genes = Profile.of(series, series.usableRows(), Scaling.STANDARDISE);
+        List<Profile> genes = Profile.of(series, series.usableRows(), Scaling.STANDARDISE, Tasks.IN_TURN);
         double[] values = Rows.join(genes.stream().map(Profile::values).toList());
 
         try (PairScanner scanner = new CpuBackend(Workers.all()).load(fitter.coarseScan(values))) {
             assertThat(scanner.scan(values, 0).stream()
                             .mapToDouble(hit -> fitter.fit(genes.get(hit.source()), genes.get(hit.target()))
-                                            .link()
                                             .statistic()
                                     - hit.statistic()))
                     .isNotEmpty()
                     .allMatch(shortfall -> shortfall > -1e-5 && shortfall < LinkFitter.COARSE_SHORTFALL);
+        }
+    }
+
+    /** Spellman's genes mostly lack cells, and Hughes's are complete. */
+    @ParameterizedTest
+    @CsvSource({"spellman1998.tsv, 1", "hughes2009.tsv, 0"})
+    void theScreenLosesNoPairOfRealGenes(String file, int place) {
+        Series series =
+                Experiments.read(PublicData.file("genomes/" + file)).series().get(place);
+        LinkFitter fitter = new LinkFitter(series, ConnectSettings.DEFAULT.drift());
+        int[] rows = Arrays.copyOf(series.usableRows(), 600);
+        double[] values = Rows.join(Profile.of(series, rows, Scaling.STANDARDISE, Tasks.IN_TURN).stream()
+                .map(Profile::values)
+                .toList());
+        double[] sources = Arrays.copyOf(values, values.length / 10);
+
+        try (PairScanner scanner = new CpuBackend(Workers.all()).load(fitter.fineScan(values))) {
+            List<PairScanner.Hit> all = scanner.scan(sources, Double.NEGATIVE_INFINITY);
+            double[] sorted = all.stream()
+                    .mapToDouble(PairScanner.Hit::statistic)
+                    .sorted()
+                    .toArray();
+            for (int kept = 1; kept < sorted.length; kept *= 2) {
+                double floor = sorted[sorted.length - kept];
+                assertThat(scanner.scan(sources, floor))
+                        .hasSizeGreaterThanOrEqualTo(kept)
+                        .isEqualTo(all.stream()
+                                .filter(hit -> hit.statistic() >= floor)
+                                .toList());
+            }
         }
     }
 

@@ -431,12 +431,17 @@ public abstract class BackendContract extends ScoreContract {
     @ParameterizedTest
     @EnumSource
     public void theScreenLosesNoPairThatReachesTheFloor(HardPairs kind) {
-        PairProblem problem = kind.draw(kind == HardPairs.PLAIN ? 400 : 40, new Random(52));
+        for (boolean areMixed : new boolean[] {false, true}) {
+            assertNoPairIsLost(kind.draw(kind == HardPairs.PLAIN ? 400 : 40, areMixed, new Random(52)));
+        }
+    }
+
+    private void assertNoPairIsLost(PairProblem problem) {
         List<Hit> all = problem.scan(REFERENCE, Double.NEGATIVE_INFINITY);
 
         assertThat(all).hasSizeGreaterThan(100);
         try (PairScanner scanner = backend().load(problem.scan())) {
-            for (int i = 0; i < all.size(); i += all.size() / 24) {
+            for (int i = 0; i < all.size(); i += all.size() / 16) {
                 double floor = all.get(i).statistic();
                 assertThat(scanner.scan(problem.sources(), floor))
                         .isEqualTo(all.stream()

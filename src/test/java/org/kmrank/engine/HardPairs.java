@@ -21,8 +21,8 @@ public enum HardPairs {
 
     private static final int SOURCES = 5;
 
-    /** Every third target lacks cells, and so does the last source. */
-    public PairProblem draw(int targetCount, Random random) {
+    /** The last source lacks cells, and so does every third target if they are mixed. */
+    public PairProblem draw(int targetCount, boolean areMixed, Random random) {
         Sampling sampling =
                 switch (this) {
                     case LONG_SERIES -> Sampling.even(400);
@@ -57,7 +57,7 @@ public enum HardPairs {
             default -> {}
         }
         double missing = this == HEAVY_MISSINGNESS ? 0.7 : 0.15;
-        Arrays.setAll(y, cell -> cell / n % 3 == 0 && random.nextDouble() < missing ? Double.NaN : y[cell]);
+        Arrays.setAll(y, cell -> areMixed && cell / n % 3 == 0 && random.nextDouble() < missing ? Double.NaN : y[cell]);
         Arrays.setAll(x, cell -> cell / n == SOURCES - 1 && random.nextDouble() < missing ? Double.NaN : x[cell]);
         return problem;
     }

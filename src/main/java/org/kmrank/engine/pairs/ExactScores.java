@@ -6,37 +6,42 @@ import java.util.List;
 import org.jspecify.annotations.Nullable;
 import org.kmrank.engine.PairScan;
 import org.kmrank.engine.PairScanner.Hit;
+import org.kmrank.stats.Orthonormal;
 
 /**
  * Scores the pairs of one source in double precision, for every back end. A statistic depends on its pair alone, so it
  * has the same bits whatever screened it. For one thread.
  */
 public final class ExactScores {
-    /** The source on the samples of the last target. The next one often has the same. */
-    private record Fitted(BitSet lacking, UnitGene source, Gains gains) {}
-
     private final Targets targets;
     private final double[] sources;
     private final int row;
     private final double floor;
     private final List<Hit> hits = new ArrayList<>();
-    private @Nullable Fitted last;
+    private final double[] products;
+
+    // The source in the samples of the last target, as the next one often has the same.
+    private @Nullable BitSet lacking;
+    private @Nullable UnitGene source;
+    private @Nullable Gains gains;
 
     public ExactScores(Targets targets, double[] sources, int row, double floor) {
         this.targets = targets;
         this.sources = sources;
         this.row = row;
         this.floor = floor;
+        products = new double[targets.scan().sampleCount()];
     }
 
     /** Keeps the pair if it reaches the floor. */
     public void offer(int target) {
         UnitGene y = targets.genes().get(target);
-        if (last == null || !last.lacking.equals(y.missing())) {
-            UnitGene x = UnitGene.of(sources, row, y.values().length, y.missing());
-            last = new Fitted(y.missing(), x, Gains.of(x, targets.scan()));
+        if (source == null || !y.missing().equals(lacking)) {
+            lacking = y.missing();
+            source = UnitGene.of(sources, row, products.length, lacking);
+            gains = null;
         }
-        double statistic = last.source.canBeSource() ? statistic(last.source, last.gains, y) : Double.NaN;
+        double statistic = source.canBeSource() ? statistic(source, y.values()) : Double.NaN;
         if (statistic >= floor) {
             hits.add(new Hit(row, target, statistic));
         }
@@ -49,35 +54,44 @@ public final class ExactScores {
     }
 
     /** The filter runs on what a constant link leaves of y. That changes no residual, and a close fit loses no digits. */
-    private static double statistic(UnitGene source, Gains gains, UnitGene target) {
+    private double statistic(UnitGene source, double[] y) {
         double[] x = source.values();
-        double[] y = target.values();
-        double[] keep = gains.keep();
-        double[] weight = gains.weight();
-        double link = 0;
-        for (int s = 0; s < x.length; s++) {
-            link += x[s] * y[s];
-        }
+        double link = Orthonormal.dot(x, y);
         double constant = 0;
-        double[] eta = new double[gains.penalty().length];
-        double[] explained = new double[eta.length];
-        for (int s = 0, at = 0; s < x.length; s++) {
-            double rest = source.missing().get(s) ? 0 : y[s] - link * x[s];
-            double product = x[s] * rest;
+        for (int s = 0; s < x.length; s++) {
+            double rest = x[s] == 0 && source.missing().get(s) ? 0 : y[s] - link * x[s];
+            products[s] = x[s] * rest;
             constant += rest * rest;
-            for (int d = 0; d < eta.length; d++, at++) {
-                double sum = keep[at] * eta[d] + product;
-                eta[d] = sum;
-                explained[d] += weight[at] * sum * sum;
-            }
         }
         if (constant <= PairScan.EXACT_FIT * (constant + link * link)) {
             return Double.NaN;
         }
-        double least = Double.POSITIVE_INFINITY;
-        for (int d = 0; d < eta.length; d++) {
-            least = Math.min(least, gains.penalty()[d] * (constant - explained[d]));
+        if (gains == null) {
+            gains = Gains.of(source, targets.scan());
         }
-        return (source.cells() - 1) * Math.log(constant / least);
+        return (source.cells() - 1) * Math.log(constant / leastResidual(gains, constant));
+    }
+
+    /** Two drifts at a time, as each sample waits for the one before. */
+    private double leastResidual(Gains gains, double constant) {
+        double[] keep = gains.keep();
+        double[] weight = gains.weight();
+        double[] penalty = gains.penalty();
+        double least = Double.POSITIVE_INFINITY;
+        for (int d = 0; d < penalty.length; d += 2) {
+            int next = Math.min(1, penalty.length - 1 - d);
+            double eta = 0;
+            double nextEta = 0;
+            double residual = constant;
+            double nextResidual = constant;
+            for (int s = 0, at = d; s < products.length; s++, at += penalty.length) {
+                eta = keep[at] * eta + products[s];
+                nextEta = keep[at + next] * nextEta + products[s];
+                residual -= weight[at] * eta * eta;
+                nextResidual -= weight[at + next] * nextEta * nextEta;
+            }
+            least = Math.min(least, Math.min(penalty[d] * residual, penalty[d + next] * nextResidual));
+        }
+        return least;
     }
 }

@@ -1,6 +1,5 @@
 package org.kmrank.engine.pairs;
 
-import java.util.Arrays;
 import org.kmrank.engine.PairScan;
 import org.kmrank.engine.cpu.simd.LogProduct;
 
@@ -27,27 +26,30 @@ public record Gains(double[] keep, double[] weight, double[] penalty) {
         int last = x.length - 1;
         double[] keep = new double[x.length * width];
         double[] weight = new double[keep.length];
-        double[] lambda = new double[width];
-        LogProduct[] determinants = new LogProduct[width];
-        Arrays.setAll(determinants, _ -> new LogProduct());
-        for (int s = 0, at = 0; s < last; s++) {
+        double[] lambda = new double[keep.length];
+        for (int s = 0, at = 0; s <= last; s++) {
             double gap = scan.gaps()[s] * source.squares();
             for (int d = 0; d < width; d++, at++) {
-                double informed = lambda[d] + x[s] * x[s];
-                double spread = 1 + drifts[d] * gap * informed;
-                double kept = 1 / spread;
-                determinants[d].times(spread);
-                keep[at + width] = kept;
-                weight[at] = drifts[d] * gap * kept;
-                lambda[d] = informed * kept;
+                weight[at] = drifts[d] * gap;
+                lambda[at] = x[s] * x[s];
             }
+        }
+        // One flat loop, so that the divisions of different drifts overlap.
+        for (int at = 0; at < last * width; at++) {
+            double kept = 1 / (1 + weight[at] * lambda[at]);
+            keep[at + width] = kept;
+            weight[at] *= kept;
+            lambda[at + width] += kept * lambda[at];
         }
         double[] penalty = new double[width];
         for (int d = 0; d < width; d++) {
-            double informed = lambda[d] + x[last] * x[last];
-            determinants[d].times(informed);
-            weight[last * width + d] = 1 / informed;
-            penalty[d] = Math.exp(determinants[d].log() / (source.cells() - 1));
+            weight[last * width + d] = 1 / lambda[last * width + d];
+            LogProduct perDeterminant = new LogProduct();
+            perDeterminant.times(weight[last * width + d]);
+            for (int at = width + d; at < keep.length; at += width) {
+                perDeterminant.times(keep[at]);
+            }
+            penalty[d] = Math.exp(-perDeterminant.log() / (source.cells() - 1));
         }
         return new Gains(keep, weight, penalty);
     }

@@ -1,27 +1,28 @@
 package org.kmrank.engine.pairs;
 
 import java.util.ArrayList;
+import java.util.Arrays;
 import java.util.BitSet;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
+import org.kmrank.data.Tasks;
 import org.kmrank.engine.PairScan;
 
 /** The targets of a scan, as the screens and the exact score take them. */
 public record Targets(PairScan scan, List<UnitGene> genes) {
-    public static Targets of(PairScan scan) {
+    public static Targets of(PairScan scan, Tasks tasks) {
         BitSet none = new BitSet();
-        List<UnitGene> genes = new ArrayList<>();
-        for (int target = 0; target < scan.targetCount(); target++) {
-            genes.add(UnitGene.of(scan.targets(), target, scan.sampleCount(), none));
-        }
-        return new Targets(scan, genes);
+        UnitGene[] genes = new UnitGene[scan.targetCount()];
+        tasks.forEachIndex(
+                genes.length, row -> genes[row] = UnitGene.of(scan.targets(), row, scan.sampleCount(), none));
+        return new Targets(scan, Arrays.asList(genes));
     }
 
     /**
      * Every target in one group.
      *
-     * @param fewestAlike so many incomplete targets must lack the same samples to repay gains of their own
+     * @param fewestAlike so many targets, or all, must lack the same samples to repay gains of their own
      * @param panel the targets that a screen takes side by side
      */
     public List<TargetGroup> groups(int fewestAlike, int panel) {
@@ -33,7 +34,7 @@ public record Targets(PairScan scan, List<UnitGene> genes) {
         List<TargetGroup> groups = new ArrayList<>();
         List<Integer> mixed = new ArrayList<>();
         byLack.forEach((lacking, members) -> {
-            if (lacking.isEmpty() || members.size() >= fewestAlike) {
+            if (members.size() >= Math.min(fewestAlike, genes.size())) {
                 groups.add(pack(lacking, true, members, panel));
             } else {
                 mixed.addAll(members);

@@ -16,16 +16,16 @@ public record UnitGene(double[] values, BitSet missing, double squares) {
     public static UnitGene of(double[] rows, int row, int width, BitSet lacking) {
         double[] values = Arrays.copyOfRange(rows, row * width, (row + 1) * width);
         BitSet missing = new BitSet(width);
-        double largest = 0;
+        int largest = Double.MIN_EXPONENT;
         for (int s = 0; s < width; s++) {
             if (Double.isNaN(values[s]) || lacking.get(s)) {
                 values[s] = 0;
                 missing.set(s);
             }
-            largest = Math.max(largest, Math.abs(values[s]));
+            largest = Math.max(largest, Math.getExponent(values[s]));
         }
         // The squares of very large or small values would leave the range of a double.
-        double scale = Math.scalb(1.0, -Math.getExponent(largest));
+        double scale = Math.scalb(1.0, -largest);
         double sum = 0;
         for (int s = 0; s < width; s++) {
             values[s] *= scale;

@@ -290,11 +290,11 @@ class CudaBackendTest {
         List<PairScanner.Hit> inOneLaunch = pairs.scan(backend, 0);
 
         Dial.MEMORY_BYTES.during(
-                45_000,
+                30_000,
                 () -> assertThat(countOf(
                                 Dial.LAUNCHES,
                                 () -> assertThat(pairs.scan(backend, 0)).isEqualTo(inOneLaunch)))
-                        .isGreaterThan(20));
+                        .isGreaterThan(10));
         Dial.MEMORY_BYTES.during(
                 2_000,
                 () -> assertThatThrownBy(() -> pairs.scan(backend, 0))

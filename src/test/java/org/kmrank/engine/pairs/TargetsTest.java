@@ -6,6 +6,7 @@ import java.util.List;
 import java.util.Random;
 import org.junit.jupiter.api.Test;
 import org.kmrank.data.Sampling;
+import org.kmrank.data.Tasks;
 import org.kmrank.engine.PairProblem;
 import org.kmrank.engine.PairScanner.Hit;
 import org.kmrank.engine.Workers;
@@ -31,7 +32,7 @@ class TargetsTest {
         PairProblem problem = problem();
         List<Hit> expected = problem.denseHits();
 
-        assertThat(Targets.of(problem.scan()).groups(192, 8))
+        assertThat(Targets.of(problem.scan(), Tasks.IN_TURN).groups(192, 8))
                 .map(group -> group.areAlike() ? group.lacking().toString() : "mixed")
                 .containsExactlyInAnyOrder("{}", "{0}", "{3, 4}", "{1, 2, 5, 7, 8}", "mixed");
         List<Hit> alone = problem.scan(new CpuBackend(new Workers(1)), Double.NEGATIVE_INFINITY);

@@ -1,5 +1,6 @@
 package org.kmrank.engine.cpu.pairs;
 
+import java.util.BitSet;
 import org.kmrank.engine.PairScan;
 import org.kmrank.engine.pairs.Gains;
 import org.kmrank.engine.pairs.Margins;
@@ -10,7 +11,7 @@ import org.kmrank.engine.pairs.UnitGene;
 final class AlikeScreen implements Screen {
     private final float[] targets;
     private final float[] x;
-    private final int[] missing;
+    private final BitSet missing;
     private final float[] keep;
     private final float[] weight;
     private final float[] penalty;
@@ -21,7 +22,7 @@ final class AlikeScreen implements Screen {
         Gains gains = Gains.of(source, scan);
         targets = group.values();
         x = Screen.rounded(source.values());
-        missing = source.missing().stream().toArray();
+        missing = source.missing();
         keep = Screen.rounded(gains.keep());
         weight = Screen.rounded(gains.weight());
         penalty = Screen.rounded(gains.penalty());

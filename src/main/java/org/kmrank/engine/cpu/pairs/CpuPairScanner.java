@@ -27,7 +27,7 @@ public final class CpuPairScanner implements PairScanner {
     static final int PANEL = 8 * MatrixKernels.LANES;
 
     /** For fewer targets, working out each source's gains would take longer than it saves. */
-    private static final int FEWEST_ALIKE = 3 * PANEL;
+    private static final int FEWEST_ALIKE = 2 * PANEL;
 
     /** So many sources take a panel in turn while it is in cache. */
     private static final int MOST_SOURCES_OF_A_TASK = 8;
@@ -42,7 +42,7 @@ public final class CpuPairScanner implements PairScanner {
 
     public CpuPairScanner(PairScan scan, Workers workers) {
         this.workers = workers;
-        targets = Targets.of(scan);
+        targets = Targets.of(scan, workers);
         margins = new Margins(scan);
         groups = targets.groups(FEWEST_ALIKE, PANEL);
     }

@@ -1,6 +1,7 @@
 package org.kmrank.engine.cpu.pairs;
 
 import java.util.Arrays;
+import java.util.BitSet;
 import org.kmrank.engine.PairScan;
 import org.kmrank.engine.pairs.Margins;
 import org.kmrank.engine.pairs.TargetGroup;
@@ -21,7 +22,7 @@ final class MixedScreen implements Screen {
     private final float[] x;
     private final float[] xx;
     private final float[] present;
-    private final int[] missing;
+    private final BitSet missing;
     private final float[][] steps;
     private final int[] samplesInRange;
     private final float margin;
@@ -32,10 +33,10 @@ final class MixedScreen implements Screen {
         this.floor = margins.roughFloor(floor);
         margin = margins.ofResiduals(source);
         x = Screen.rounded(source.values());
-        missing = source.missing().stream().toArray();
+        missing = source.missing();
         xx = new float[x.length];
         present = new float[x.length];
-        steps = new float[scan.drifts().length][x.length];
+        steps = new float[scan.drifts().length][x.length + 1];
         for (int s = 0; s < x.length; s++) {
             xx[s] = (float) (source.values()[s] * source.values()[s]);
             present[s] = source.missing().get(s) ? 0 : 1;

@@ -5,8 +5,10 @@ import static jdk.incubator.vector.FloatVector.fromArray;
 import static jdk.incubator.vector.VectorOperators.GT;
 import static jdk.incubator.vector.VectorOperators.LSHR;
 import static org.kmrank.engine.cpu.pairs.CpuPairScanner.PANEL;
+import static org.kmrank.engine.cpu.simd.Vectors.HAS_32_REGISTERS;
 import static org.kmrank.engine.cpu.simd.Vectors.bounded;
 
+import java.util.BitSet;
 import jdk.incubator.vector.FloatVector;
 import jdk.incubator.vector.IntVector;
 import jdk.incubator.vector.VectorSpecies;
@@ -63,11 +65,11 @@ final class VectorPairKernels {
     }
 
     /** out = each target's sum of squares, which is 1, less that of some samples. */
-    static void subtractSquares(int[] samples, float[] panels, int panel, float[] out) {
+    static void subtractSquares(BitSet samples, float[] panels, int panel, float[] out) {
         for (int lane = 0; lane < PANEL; lane += WIDTH) {
             broadcast(SPECIES, 1).intoArray(out, lane);
         }
-        for (int s : samples) {
+        for (int s = samples.nextSetBit(0); s >= 0; s = samples.nextSetBit(s + 1)) {
             for (int lane = 0; lane < PANEL; lane += WIDTH) {
                 FloatVector y = fromArray(SPECIES, panels, panel + s * PANEL + lane);
                 y.neg().fma(y, fromArray(SPECIES, out, lane)).intoArray(out, lane);
@@ -185,17 +187,19 @@ final class VectorPairKernels {
         }
     }
 
-    /** Takes the filters through some samples. steps[s] is the variance of beta's step after s. */
+    /** Takes the filters through some samples. steps[s] is the variance of beta's step after s, and one more is read. */
     static void advance(Scratch panel, float[] steps, int from, int to) {
         if (from > 0) {
             scaleBack(panel);
         }
-        for (int lane = 0; lane < PANEL; lane += 2 * WIDTH) {
-            advanceTwoVectors(panel, lane, steps, from, to);
+        advanceTile(panel, 0, steps, from, to);
+        if (!HAS_32_REGISTERS) {
+            advanceTile(panel, 2 * WIDTH, steps, from, to);
         }
     }
 
-    private static void advanceTwoVectors(Scratch panel, int lane, float[] steps, int from, int to) {
+    /** Each sample waits eight cycles for the one before. Four vectors fill that time, but 16 registers hold only two. */
+    private static void advanceTile(Scratch panel, int lane, float[] steps, int from, int to) {
         FloatVector D0 = fromArray(SPECIES, panel.D, lane);
         FloatVector D1 = fromArray(SPECIES, panel.D, lane + WIDTH);
         FloatVector N0 = fromArray(SPECIES, panel.N, lane);
@@ -206,8 +210,22 @@ final class VectorPairKernels {
         FloatVector A1 = fromArray(SPECIES, panel.A, lane + WIDTH);
         FloatVector B0 = fromArray(SPECIES, panel.B, lane);
         FloatVector B1 = fromArray(SPECIES, panel.B, lane + WIDTH);
-        for (int s = from, at = bounded(from * PANEL + lane); at < to * PANEL; s++, at = bounded(at + PANEL)) {
-            FloatVector q = broadcast(SPECIES, steps[s]);
+        FloatVector D2 = fromArray(SPECIES, panel.D, 2 * WIDTH);
+        FloatVector D3 = fromArray(SPECIES, panel.D, 3 * WIDTH);
+        FloatVector N2 = fromArray(SPECIES, panel.N, 2 * WIDTH);
+        FloatVector N3 = fromArray(SPECIES, panel.N, 3 * WIDTH);
+        FloatVector E2 = fromArray(SPECIES, panel.E, 2 * WIDTH);
+        FloatVector E3 = fromArray(SPECIES, panel.E, 3 * WIDTH);
+        FloatVector A2 = fromArray(SPECIES, panel.A, 2 * WIDTH);
+        FloatVector A3 = fromArray(SPECIES, panel.A, 3 * WIDTH);
+        FloatVector B2 = fromArray(SPECIES, panel.B, 2 * WIDTH);
+        FloatVector B3 = fromArray(SPECIES, panel.B, 3 * WIDTH);
+        // Read ahead, as a check of bounds amid the arithmetic would keep the old state alive beside the new.
+        float step = steps[from];
+        for (int s = from, at = bounded(from * PANEL + lane);
+                at < to * PANEL;
+                step = steps[++s], at = bounded(at + PANEL)) {
+            FloatVector q = broadcast(SPECIES, step);
 
             FloatVector xx0 = fromArray(SPECIES, panel.xx, at);
             FloatVector xy0 = fromArray(SPECIES, panel.xy, at);
@@ -226,6 +244,26 @@ final class VectorPairKernels {
             N1 = xx1.fma(D1, N1);
             D1 = q.fma(N1, D1);
             A1 = q.fma(B1, A1);
+
+            if (HAS_32_REGISTERS) {
+                FloatVector xx2 = fromArray(SPECIES, panel.xx, at + 2 * WIDTH);
+                FloatVector xy2 = fromArray(SPECIES, panel.xy, at + 2 * WIDTH);
+                FloatVector after2 = xy2.fma(D2, E2);
+                B2 = xx2.fma(A2, xy2.fma(after2.add(E2), B2));
+                E2 = after2;
+                N2 = xx2.fma(D2, N2);
+                D2 = q.fma(N2, D2);
+                A2 = q.fma(B2, A2);
+
+                FloatVector xx3 = fromArray(SPECIES, panel.xx, at + 3 * WIDTH);
+                FloatVector xy3 = fromArray(SPECIES, panel.xy, at + 3 * WIDTH);
+                FloatVector after3 = xy3.fma(D3, E3);
+                B3 = xx3.fma(A3, xy3.fma(after3.add(E3), B3));
+                E3 = after3;
+                N3 = xx3.fma(D3, N3);
+                D3 = q.fma(N3, D3);
+                A3 = q.fma(B3, A3);
+            }
         }
         D0.intoArray(panel.D, lane);
         D1.intoArray(panel.D, lane + WIDTH);
@@ -237,6 +275,18 @@ final class VectorPairKernels {
         A1.intoArray(panel.A, lane + WIDTH);
         B0.intoArray(panel.B, lane);
         B1.intoArray(panel.B, lane + WIDTH);
+        if (HAS_32_REGISTERS) {
+            D2.intoArray(panel.D, 2 * WIDTH);
+            D3.intoArray(panel.D, 3 * WIDTH);
+            N2.intoArray(panel.N, 2 * WIDTH);
+            N3.intoArray(panel.N, 3 * WIDTH);
+            E2.intoArray(panel.E, 2 * WIDTH);
+            E3.intoArray(panel.E, 3 * WIDTH);
+            A2.intoArray(panel.A, 2 * WIDTH);
+            A3.intoArray(panel.A, 3 * WIDTH);
+            B2.intoArray(panel.B, 2 * WIDTH);
+            B3.intoArray(panel.B, 3 * WIDTH);
+        }
     }
 
     /** The lanes whose deviance, {@code (n - 1) log residual + log determinant}, exceeds the bar. Spoils the filters. */

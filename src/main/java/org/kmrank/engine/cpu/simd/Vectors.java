@@ -11,6 +11,9 @@ public final class Vectors {
     /** Without the instruction, fma is emulated at a thousandth of the speed. It came with AVX2, but a virtual machine may hide it. */
     public static final boolean HAS_FMA = Processor.hasFma().orElse(SPECIES.vectorBitSize() >= 256);
 
+    /** Those of AVX-512 and of ARM; AVX2 has 16. */
+    public static final boolean HAS_32_REGISTERS = LANES == 8 || "aarch64".equals(System.getProperty("os.arch"));
+
     private Vectors() {}
 
     /** Not a constant, as C2 keeps a sum that starts from one on the heap. */

@@ -24,7 +24,7 @@ public final class CudaPairScanner implements PairScanner {
 
     public CudaPairScanner(Gpu gpu, PairScan scan) {
         this.gpu = gpu;
-        targets = Targets.of(scan);
+        targets = Targets.of(scan, gpu.workers);
         List<TargetGroup> groups = targets.groups(FEWEST_ALIKE, CardScreen.PANEL);
         screen = gpu.run(() -> CardScreen.open(gpu, scan, groups));
     }

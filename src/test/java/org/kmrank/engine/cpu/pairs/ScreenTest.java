@@ -13,6 +13,7 @@ import org.junit.jupiter.api.BeforeAll;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.EnumSource;
+import org.kmrank.data.Tasks;
 import org.kmrank.engine.HardPairs;
 import org.kmrank.engine.PairProblem;
 import org.kmrank.engine.PairScan;
@@ -50,10 +51,10 @@ class ScreenTest {
     @ParameterizedTest
     @EnumSource
     void everyPairSurvivesItsOwnStatisticAndPlainOnesNoMore(HardPairs kind) {
-        PairProblem problem = kind.draw(150, new Random(3));
+        PairProblem problem = kind.draw(150, true, new Random(3));
         PairScan scan = problem.scan();
         List<Hit> hits = problem.scan(new CpuBackend(new Workers(1)), Double.NEGATIVE_INFINITY);
-        List<TargetGroup> groups = Targets.of(scan).groups(Integer.MAX_VALUE, PANEL);
+        List<TargetGroup> groups = Targets.of(scan, Tasks.IN_TURN).groups(75, PANEL);
 
         assertThat(hits).hasSizeGreaterThan(300).noneMatch(hit -> isDropped(problem, groups, hit, hit.statistic()));
         if (kind == HardPairs.PLAIN) {
