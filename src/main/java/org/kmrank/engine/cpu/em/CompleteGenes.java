@@ -7,6 +7,7 @@ import java.util.List;
 import org.ejml.data.DMatrixRMaj;
 import org.ejml.dense.row.decomposition.TriangularSolver_DDRM;
 import org.ejml.dense.row.decomposition.chol.CholeskyDecompositionInner_DDRM;
+import org.kmrank.engine.FitSettings;
 import org.kmrank.engine.cpu.simd.GeneColumns;
 import org.kmrank.engine.cpu.simd.GeneColumns.Row;
 import org.kmrank.engine.cpu.simd.GeneKernels;
@@ -26,6 +27,7 @@ final class CompleteGenes {
     final GeneColumns precisions;
 
     private final List<GeneBlock> blocks;
+    private final int samples;
     private final GeneInformation evidence;
     private final CholeskyDecompositionInner_DDRM cholesky = new CholeskyDecompositionInner_DDRM(true);
     private final Matrix inverseL;
@@ -42,6 +44,7 @@ final class CompleteGenes {
     CompleteGenes(PackedPartition genes, int m, GeneInformation evidence) {
         this.evidence = evidence;
         blocks = genes.complete();
+        samples = genes.course().sampleCount();
         int T = genes.course().timeCount();
         precisions = new GeneColumns(blocks.size(), WIDTH);
         inverseL = Matrix.square(m);
@@ -78,9 +81,8 @@ final class CompleteGenes {
 
     private void update(GeneBlock block, Row precision) {
         GeneColumns c = block.sums.project(X, room);
-        GeneKernels.ACTIVE.subtractProducts(block.size(), block.squares, c.row(0), c.row(0), c.rows, precision);
-        block.precisions(precision, precision);
-        GeneKernels.ACTIVE.addDots(c.weighted(precision, c), block.sums, sums);
+        GeneKernels.ACTIVE.weigh(c, block.squares, samples, FitSettings.NOISE_FLOOR, precision);
+        GeneKernels.ACTIVE.addDots(c, block.sums, sums);
         evidence.addNoise(block, precision);
     }
 

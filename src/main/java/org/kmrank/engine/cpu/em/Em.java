@@ -3,6 +3,7 @@ package org.kmrank.engine.cpu.em;
 import java.util.stream.DoubleStream;
 import org.kmrank.engine.FitSettings;
 import org.kmrank.engine.GapLadder;
+import org.kmrank.engine.cpu.simd.GeneKernels;
 import org.kmrank.model.Fit;
 import org.kmrank.model.StateSpaceModel;
 import org.kmrank.model.Stop;
@@ -34,6 +35,7 @@ final class Em {
             double previous = logLikelihood;
             logLikelihood = smoother.smooth(dynamics, emission, posterior);
             trace.add(logLikelihood);
+            GeneKernels.ACTIVE.countFit(4L * genes.partition().size() * m * T);
             stop = settings.stopAfter(iteration, previous, logLikelihood);
         }
         return new Fit(

@@ -37,9 +37,10 @@ final class Emission {
     }
 
     private void addStart(List<GeneBlock> blocks, boolean lackCells) {
+        GeneColumns room = new GeneColumns(start.dimension(), GeneColumns.WIDTH);
         for (int b = 0; b < blocks.size(); b++) {
             GeneBlock block = blocks.get(b);
-            GeneColumns g = GeneColumns.of(start.G().data, start.dimension(), block.members);
+            GeneColumns g = room.load(start.G().data, block.members);
             Row precision = lackCells ? incomplete.precision : complete.precisions.row(b);
             precision.fill(1);
             for (int gene = 0; gene < block.size(); gene++) {

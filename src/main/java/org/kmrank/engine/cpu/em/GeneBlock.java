@@ -1,6 +1,5 @@
 package org.kmrank.engine.cpu.em;
 
-import java.util.Arrays;
 import org.kmrank.data.Sampling;
 import org.kmrank.data.TimeCourse;
 import org.kmrank.engine.FitSettings;
@@ -9,7 +8,7 @@ import org.kmrank.engine.cpu.simd.GeneColumns;
 import org.kmrank.engine.cpu.simd.GeneColumns.Row;
 import org.kmrank.engine.cpu.simd.GeneKernels;
 
-/** What EM needs of a few genes. The padding acts as genes that are never observed and have R = 1. */
+/** What EM needs of a few genes. The padding acts as genes that are never observed and have a finite R. */
 final class GeneBlock {
     /** Each gene's place in its partition. */
     final int[] members;
@@ -22,46 +21,58 @@ final class GeneBlock {
     /** The part of the squares that always counts as noise. */
     final Row leastUnexplained;
 
-    GeneBlock(TimeCourse course, Partition partition, int[] members) {
+    /** Takes the times of the missing cells of each gene of the partition. */
+    GeneBlock(TimeCourse course, Partition partition, int[] members, int[][] missingTimes) {
         this.members = members;
         sums = new GeneColumns(course.timeCount(), members.length);
         GeneColumns totals = new GeneColumns(3, members.length);
         squares = totals.row(0);
         counts = totals.row(1);
         leastUnexplained = totals.row(2);
-        counts.fill(1);
-        leastUnexplained.fill(1);
-        Sampling sampling = course.sampling();
-        int[] rowOfSample = new int[course.sampleCount()];
-        Arrays.setAll(rowOfSample, sample -> sums.index(sampling.timeIndex(sample), 0));
+        int S = course.sampleCount();
         for (int gene = 0; gene < members.length; gene++) {
-            pack(gene, course.values(), partition.row(members[gene]) * rowOfSample.length, rowOfSample);
+            int from = partition.row(members[gene]) * S;
+            int[] missing = missingTimes[members[gene]];
+            counts.set(gene, S - missing.length);
+            if (S > sums.rows) {
+                addUpReplicates(gene, course, from);
+            } else {
+                sums.setColumn(gene, course.values(), from);
+                for (int t : missing) {
+                    sums.set(t, gene, 0);
+                }
+            }
+        }
+        if (S == sums.rows) {
+            // This leaves them negated.
+            GeneKernels.ACTIVE.subtractProducts(size(), squares, sums.row(0), sums.row(0), S, squares);
+        }
+        for (int gene = 0; gene < GeneColumns.WIDTH; gene++) {
+            boolean isPadding = gene >= members.length;
+            squares.set(gene, isPadding ? 1 : Math.abs(squares.get(gene)));
+            counts.set(gene, isPadding ? 1 : counts.get(gene));
+            leastUnexplained.set(gene, FitSettings.NOISE_FLOOR * squares.get(gene));
         }
     }
 
-    private void pack(int gene, double[] values, int from, int[] rowOfSample) {
-        double[] cells = sums.data;
-        int count = 0;
+    private void addUpReplicates(int gene, TimeCourse course, int from) {
+        double[] values = course.values();
+        Sampling sampling = course.sampling();
         double sumOfSquares = 0;
-        for (int sample = 0; sample < rowOfSample.length; sample++) {
-            double value = values[from + sample];
-            if (!Double.isNaN(value)) {
-                cells[rowOfSample[sample] + gene] += value;
-                sumOfSquares += value * value;
-                count++;
+        for (int t = 0, cell = from; t < sums.rows; t++) {
+            double sum = 0;
+            for (int end = cell + sampling.replicates(t); cell < end; cell++) {
+                if (!Double.isNaN(values[cell])) {
+                    sum += values[cell];
+                    sumOfSquares += values[cell] * values[cell];
+                }
             }
+            sums.set(t, gene, sum);
         }
         squares.set(gene, sumOfSquares);
-        counts.set(gene, count);
-        leastUnexplained.set(gene, FitSettings.NOISE_FLOOR * sumOfSquares);
     }
 
     int size() {
         return members.length;
-    }
-
-    /** 1 / R, given the squares that the regulators leave unexplained; out may be those. */
-    void precisions(Row unexplained, Row out) {
-        GeneKernels.ACTIVE.divide(size(), counts, unexplained, leastUnexplained, out);
     }
 }

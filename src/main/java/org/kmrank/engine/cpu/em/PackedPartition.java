@@ -38,8 +38,8 @@ record PackedPartition(
         return new PackedPartition(
                 course,
                 partition,
-                blocks(course, partition, Arrays.copyOf(complete, n - lacking)),
-                blocks(course, partition, incomplete),
+                blocks(course, partition, Arrays.copyOf(complete, n - lacking), missingTimes),
+                blocks(course, partition, incomplete, missingTimes),
                 MissingCells.of(ofIncomplete, course.timeCount()));
     }
 
@@ -59,9 +59,9 @@ record PackedPartition(
         return (times.length % 1024L) << 20 | (times[0] % 1024) << 10 | times[Math.min(1, times.length - 1)] % 1024;
     }
 
-    private static List<GeneBlock> blocks(TimeCourse course, Partition partition, int[] members) {
+    private static List<GeneBlock> blocks(TimeCourse course, Partition partition, int[] members, int[][] missingTimes) {
         return GeneColumns.chunks(members).stream()
-                .map(chunk -> new GeneBlock(course, partition, chunk))
+                .map(chunk -> new GeneBlock(course, partition, chunk, missingTimes))
                 .toList();
     }
 }

@@ -12,6 +12,9 @@ public interface GeneKernels {
     /** Seven divides the packed size of many dimensions, or nearly. */
     int ENTRIES_OF_A_TILE = 7;
 
+    /** Tells of work done for a fit, so that a long run can move on to kernels that are slow to compile. */
+    default void countFit(long flops) {}
+
     /** Row j of out = sum_t basis_tj z_t. */
     void project(Matrix basis, GeneColumns z, GeneColumns out);
 
@@ -20,6 +23,15 @@ public interface GeneKernels {
 
     /** Row e of out = sum_t terms_te counts_t, for rows that make whole tiles. */
     void sumTerms(Matrix terms, MissingMasks masks, GeneColumns out);
+
+    /**
+     * Solves each gene's S g = a by S = L D L', and takes g' a from its figure in the last row. The systems are packed as
+     * lower triangles and are spoiled; g holds a at first; the room has as many rows as g.
+     */
+    void solve(GeneColumns systems, GeneColumns g, GeneColumns room, Row unexplained);
+
+    /** For each gene: precision = cells / max(squares - |c|^2, floor squares), and then c times that. */
+    void weigh(GeneColumns c, Row squares, int cells, double floor, Row precision);
 
     /** out = base - sum of x y over so many successive rows of each; out may be base. */
     void subtractProducts(int genes, Row base, Row x, Row y, int depth, Row out);

@@ -22,24 +22,29 @@ public record MissingMasks(int[] firstTerms, int[] times, double[] counts) {
         }
         int[] firstTerms = new int[vectors + 1];
         int[] times = new int[vectors + Math.min(cells, vectors * T)];
-        double[] counts = new double[times.length * LANES];
+        double[] counts = new double[GeneColumns.ORIGIN + times.length * LANES];
         int[] latestTermAt = new int[T];
         int terms = 0;
         for (int vector = 0; vector < vectors; vector++) {
             times[terms] = T;
-            Arrays.fill(counts, terms * LANES, ++terms * LANES, 1);
+            Arrays.fill(counts, index(terms), index(++terms), 1);
             for (int gene = vector * LANES; gene < Math.min(timesOfGenes.length, (vector + 1) * LANES); gene++) {
                 for (int t : timesOfGenes[gene]) {
                     if (latestTermAt[t] <= firstTerms[vector]) {
                         latestTermAt[t] = terms;
                         times[terms++] = t;
                     }
-                    counts[latestTermAt[t] * LANES + gene % LANES]++;
+                    counts[index(latestTermAt[t]) + gene % LANES]++;
                 }
             }
             firstTerms[vector + 1] = terms;
         }
         return new MissingMasks(firstTerms, times, counts);
+    }
+
+    /** Where a term's counts begin. */
+    static int index(int term) {
+        return GeneColumns.ORIGIN + term * LANES;
     }
 
     int vectors() {

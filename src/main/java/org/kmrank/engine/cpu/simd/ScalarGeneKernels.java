@@ -120,7 +120,7 @@ final class ScalarGeneKernels implements GeneKernels {
         for (int vector = 0; vector < masks.vectors(); vector++) {
             for (int term = masks.firstTerms()[vector]; term < masks.firstTerms()[vector + 1]; term++) {
                 for (int lane = 0; lane < LANES; lane++) {
-                    double count = masks.counts()[term * LANES + lane];
+                    double count = masks.counts()[MissingMasks.index(term) + lane];
                     if (count != 0) {
                         addTerm(terms, masks.times()[term], count, out.data, out.index(0, vector * LANES + lane));
                     }
@@ -134,6 +134,49 @@ final class ScalarGeneKernels implements GeneKernels {
         for (int at = terms.index(t, 0), end = at + terms.columns; at < end; at++, to += WIDTH) {
             out[to] = fma(values[at], count, out[to]);
         }
+    }
+
+    @Override
+    public void solve(GeneColumns systems, GeneColumns g, GeneColumns room, Row unexplained) {
+        double[] L = systems.data;
+        double[] x = g.data;
+        for (int gene = 0, at = ORIGIN; gene < g.paddedGenes(); gene++, at++) {
+            for (int i = 0, row = at; i < g.rows; row += ++i * WIDTH) {
+                L[row + i * WIDTH] = 1 / Math.max(L[row + i * WIDTH] - eliminate(L, at, L, row, i, room.data), 0);
+            }
+            unexplained.set(gene, unexplained.get(gene) - eliminate(L, at, x, at, g.rows, room.data));
+            for (int j = g.rows - 2; j >= 0; j--) {
+                double sum = 0;
+                for (int i = g.rows - 1; i > j; i--) {
+                    sum = fma(L[at + (i * (i + 1) / 2 + j) * WIDTH], x[at + i * WIDTH], sum);
+                }
+                x[at + j * WIDTH] -= sum;
+            }
+        }
+    }
+
+    /** For so many rows of x: u = L^-1 x, and x becomes D^-1 u. Returns u' D^-1 u. */
+    private static double eliminate(double[] L, int inL, double[] x, int inX, int count, double[] u) {
+        double taken = 0;
+        for (int j = 0; j < count; j++, inL += WIDTH, inX += WIDTH) {
+            double sum = 0;
+            for (int k = 0; k < j; k++, inL += WIDTH) {
+                sum = fma(u[k], L[inL], sum);
+            }
+            u[j] = x[inX] - sum;
+            x[inX] = u[j] * L[inL];
+            taken = fma(u[j], x[inX], taken);
+        }
+        return taken;
+    }
+
+    @Override
+    public void weigh(GeneColumns c, Row squares, int cells, double floor, Row precision) {
+        subtractProducts(c.genes, squares, c.row(0), c.row(0), c.rows, precision);
+        for (int gene = 0; gene < c.paddedGenes(); gene++) {
+            precision.set(gene, cells / Math.max(precision.get(gene), squares.get(gene) * floor));
+        }
+        c.weighted(precision, c);
     }
 
     @Override

@@ -16,6 +16,16 @@ public final class Vectors {
 
     private Vectors() {}
 
+    /** So many of a product's rows go in tiles of three vectors and at most so many rows, and the rest in pairs. */
+    static int inTallTiles(int rows, int tallest) {
+        return rows < 3 ? 0 : tallest > 3 || rows % 3 == 0 ? rows : 3 * (rows % 2);
+    }
+
+    /** That of the next such tile, which leaves none or at least three of the rows that are left. */
+    static int height(int left, int tallest) {
+        return left <= tallest ? left : Math.min(tallest, (left + 1) / 2);
+    }
+
     /** Not a constant, as C2 keeps a sum that starts from one on the heap. */
     static DoubleVector zero() {
         return DoubleVector.zero(SPECIES);
