@@ -1,5 +1,6 @@
 package org.kmrank.quality;
 
+import org.jspecify.annotations.Nullable;
 import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.HashMap;
@@ -22,20 +23,45 @@ import org.kmrank.stats.Orthonormal;
 import org.kmrank.text.TextCells;
 import org.kmrank.text.Words;
 
-/**
- * The checks of an experiment's samples.
- *
- * @param samples series by series, each in the order of time. The other arrays have this order too
- * @param correlations Pearson's, of each pair of samples; NaN for a sample without values. None of over 2,000 samples
- * @param components the first few, largest first. None of over 2,000 samples
- */
-public record Quality(List<SampleCheck> samples, double[][] correlations, List<Component> components) {
+/** The checks of an experiment's samples. What only files and pages show is worked out when it is first asked for. */
+public final class Quality {
     public static final int COMPONENTS = 3;
 
     public static final int MOST_SAMPLES = 2000;
     private static final int MOST_WARNINGS = 8;
     /** The reader has warned of it. */
     private static final String FAILED = "failed library";
+
+    private final List<SampleCheck> samples;
+    private final Profiles profiles;
+    private double @Nullable [][] correlations;
+    private @Nullable List<Component> components;
+
+    private Quality(List<SampleCheck> samples, Profiles profiles) {
+        this.samples = samples;
+        this.profiles = profiles;
+    }
+
+    /** Series by series, each in the order of time. The other figures have this order too. */
+    public List<SampleCheck> samples() {
+        return samples;
+    }
+
+    /** Pearson's, of each pair of samples; NaN for a sample without values. None of over 2,000 samples. */
+    public synchronized double[][] correlations() {
+        if (correlations == null) {
+            correlations = samples.size() > MOST_SAMPLES ? new double[0][] : LeadingEigenvectors.gram(profiles.standardised());
+        }
+        return correlations;
+    }
+
+    /** The first few, largest first. None of over 2,000 samples. */
+    public synchronized List<Component> components() {
+        if (components == null) {
+            components = samples.size() > MOST_SAMPLES ? List.of() : Component.first(COMPONENTS, profiles.centred());
+        }
+        return components;
+    }
 
     /** Takes the weights of an analysis: those of each series, or those of some series that were joined. */
     public static Quality of(Experiment experiment, List<SampleWeights> used) {
@@ -80,10 +106,7 @@ public record Quality(List<SampleCheck> samples, double[][] correlations, List<C
                         correlationWithPeers(s, sampling, own)));
             }
         }
-        return checks.size() > MOST_SAMPLES
-                ? new Quality(checks, new double[0][], List.of())
-                : new Quality(
-                        checks, LeadingEigenvectors.gram(vectors), Component.first(COMPONENTS, profiles.centred()));
+        return new Quality(checks, profiles);
     }
 
     private static List<?> key(Sample sample, String series) {

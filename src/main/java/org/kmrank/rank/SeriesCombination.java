@@ -1,5 +1,6 @@
 package org.kmrank.rank;
 
+import org.kmrank.data.ListView;
 import java.util.Arrays;
 import java.util.List;
 import java.util.Set;
@@ -22,30 +23,35 @@ final class SeriesCombination {
         double[][] merits = new double[series.size()][];
         tasks.run(merits.length, s -> merits[s] = merits(series.get(s).genes()));
         ToDoubleFunction<double[]> combine = areIndependent(series) ? CombinedP::fisher : CombinedP::simes;
+        double[] score = new double[rows];
+        double[] regulation = new double[rows];
+        double[] variance = new double[rows];
         double[] p = new double[rows];
-        tasks.forEachIndex(rows, row -> p[row] = combine.applyAsDouble(across(series, row, GeneScore::p)));
-        double[] q = FalseDiscovery.q(p);
-        GeneScore[] genes = new GeneScore[rows];
-        tasks.forEachIndex(rows, row -> {
-            GeneScore first = series.getFirst().genes().get(row);
-            double score = 0;
-            boolean isScored = false;
-            for (int s = 0; s < merits.length; s++) {
-                score += merits[s][row] / merits.length;
-                isScored |= series.get(s).genes().get(row).status() == GeneStatus.OK;
+        tasks.forEachStretch(rows, (from, to) -> {
+            double[] ofSeries = new double[merits.length];
+            for (int row = from; row < to; row++) {
+                int scored = 0;
+                for (int s = 0; s < merits.length; s++) {
+                    GeneScore gene = series.get(s).genes().get(row);
+                    score[row] += merits[s][row] / merits.length;
+                    ofSeries[s] = gene.p();
+                    if (gene.status() == GeneStatus.OK) {
+                        regulation[row] += gene.regulation();
+                        variance[row] += gene.variance();
+                        scored++;
+                    }
+                }
+                score[row] = scored > 0 ? score[row] : Double.NaN;
+                regulation[row] /= scored;
+                variance[row] /= scored;
+                p[row] = combine.applyAsDouble(ofSeries);
             }
-            genes[row] = isScored
-                    ? new GeneScore(
-                            first.gene(),
-                            score,
-                            mean(across(series, row, GeneScore::regulation)),
-                            mean(across(series, row, GeneScore::variance)),
-                            p[row],
-                            q[row],
-                            GeneStatus.OK)
-                    : first;
         });
-        return List.of(genes);
+        double[] q = FalseDiscovery.q(p);
+        List<GeneScore> first = series.getFirst().genes();
+        return new ListView<>(rows, row -> Double.isNaN(score[row])
+                ? first.get(row)
+                : new GeneScore(first.get(row).gene(), score[row], regulation[row], variance[row], p[row], q[row], GeneStatus.OK));
     }
 
     /**
@@ -73,21 +79,5 @@ final class SeriesCombination {
                             .toList();
                     return Set.copyOf(ofEach).size() == ofEach.size();
                 });
-    }
-
-    private static double[] across(List<SeriesRanking> series, int row, ToDoubleFunction<GeneScore> figure) {
-        double[] figures = new double[series.size()];
-        Arrays.setAll(figures, s -> figure.applyAsDouble(series.get(s).genes().get(row)));
-        return figures;
-    }
-
-    private static double mean(double[] values) {
-        double sum = 0;
-        int given = 0;
-        for (double value : values) {
-            sum += Double.isNaN(value) ? 0 : value;
-            given += Double.isNaN(value) ? 0 : 1;
-        }
-        return sum / given;
     }
 }

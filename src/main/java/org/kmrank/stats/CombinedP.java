@@ -9,25 +9,24 @@ public final class CombinedP {
 
     /** Fisher's, for independent tests. */
     public static double fisher(double[] p) {
-        double[] given = given(p);
-        double surprise = -Arrays.stream(given).map(Math::log).sum();
-        return given.length == 0
-                ? Double.NaN
-                : Math.max(Double.MIN_NORMAL, Gamma.regularizedGammaQ(given.length, surprise));
+        double surprise = 0;
+        int given = 0;
+        for (double value : p) {
+            surprise -= Double.isNaN(value) ? 0 : Math.log(value);
+            given += Double.isNaN(value) ? 0 : 1;
+        }
+        return given == 0 ? Double.NaN : Math.max(Double.MIN_NORMAL, Gamma.regularizedGammaQ(given, surprise));
     }
 
     /** Simes's, which also holds for tests that are positively dependent. */
     public static double simes(double[] p) {
-        double[] given = given(p);
-        Arrays.sort(given);
-        double least = given.length == 0 ? Double.NaN : 1;
-        for (int i = 0; i < given.length; i++) {
-            least = Math.min(least, given[i] * (given.length / (i + 1.0)));
+        double[] sorted = p.clone();
+        Arrays.sort(sorted);
+        int given = Ranks.countBelow(sorted, Double.NaN);
+        double least = given == 0 ? Double.NaN : 1;
+        for (int i = 0; i < given; i++) {
+            least = Math.min(least, sorted[i] * (given / (i + 1.0)));
         }
         return least;
-    }
-
-    private static double[] given(double[] p) {
-        return Arrays.stream(p).filter(value -> !Double.isNaN(value)).toArray();
     }
 }

@@ -29,13 +29,16 @@ record CpuLikelihoods(List<List<GeneColumns>> sets, Workers workers) implements 
     private static double[] learnFrom(List<GeneColumns> blocks, double[] imagined, int steps) {
         GeneColumns scratch = new GeneColumns(1, GeneColumns.WIDTH);
         Row ones = filled(1);
+        Matrix column = new Matrix(imagined.length, 1);
         // Keeps the padding, whose likelihoods are zero, finite.
         Row least = filled(1e-300);
         LaneSums sums = LaneSums.of(1, imagined.length);
         Matrix totals = new Matrix(1, imagined.length);
         double[] w = normalised(imagined.clone());
         for (int step = 0; step < steps; step++) {
-            Matrix column = column(w);
+            for (int c = 0; c < w.length; c++) {
+                column.set(c, 0, w[c]);
+            }
             for (GeneColumns block : blocks) {
                 GeneColumns mixed = block.project(column, scratch);
                 GeneKernels.ACTIVE.divide(block.genes, ones, mixed.row(0), least, mixed.row(0));
