@@ -1,6 +1,5 @@
 package org.kmrank.quality;
 
-import org.jspecify.annotations.Nullable;
 import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.HashMap;
@@ -11,6 +10,7 @@ import java.util.stream.Collectors;
 import java.util.stream.IntStream;
 import java.util.stream.Stream;
 import org.hipparchus.util.Precision;
+import org.jspecify.annotations.Nullable;
 import org.kmrank.data.Experiment;
 import org.kmrank.data.Remark;
 import org.kmrank.data.Sample;
@@ -50,7 +50,8 @@ public final class Quality {
     /** Pearson's, of each pair of samples; NaN for a sample without values. None of over 2,000 samples. */
     public synchronized double[][] correlations() {
         if (correlations == null) {
-            correlations = samples.size() > MOST_SAMPLES ? new double[0][] : LeadingEigenvectors.gram(profiles.standardised());
+            correlations =
+                    samples.size() > MOST_SAMPLES ? new double[0][] : LeadingEigenvectors.gram(profiles.standardised());
         }
         return correlations;
     }

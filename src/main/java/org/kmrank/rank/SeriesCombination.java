@@ -1,6 +1,5 @@
 package org.kmrank.rank;
 
-import org.kmrank.data.ListView;
 import java.util.Arrays;
 import java.util.List;
 import java.util.Set;
@@ -8,6 +7,7 @@ import java.util.function.Function;
 import java.util.function.ToDoubleFunction;
 import java.util.stream.Stream;
 import org.kmrank.data.GeneStatus;
+import org.kmrank.data.ListView;
 import org.kmrank.data.Sample;
 import org.kmrank.data.Tasks;
 import org.kmrank.stats.CombinedP;
@@ -49,9 +49,18 @@ final class SeriesCombination {
         });
         double[] q = FalseDiscovery.q(p);
         List<GeneScore> first = series.getFirst().genes();
-        return new ListView<>(rows, row -> Double.isNaN(score[row])
-                ? first.get(row)
-                : new GeneScore(first.get(row).gene(), score[row], regulation[row], variance[row], p[row], q[row], GeneStatus.OK));
+        return new ListView<>(
+                rows,
+                row -> Double.isNaN(score[row])
+                        ? first.get(row)
+                        : new GeneScore(
+                                first.get(row).gene(),
+                                score[row],
+                                regulation[row],
+                                variance[row],
+                                p[row],
+                                q[row],
+                                GeneStatus.OK));
     }
 
     /**

@@ -23,6 +23,7 @@ import org.kmrank.engine.Solver;
 import org.kmrank.engine.Workers;
 import org.kmrank.stats.ChiSquare;
 import org.kmrank.stats.Eigensystem;
+import org.kmrank.stats.Orthonormal;
 
 /**
  * Made-up genes that tell the null of a Bayes factor by importance sampling. Most are drawn from the signal components,
@@ -99,9 +100,9 @@ final class NullDraws {
     private record Source(
             int noise,
             @Nullable Kernel kernel,
-            DMatrixRMaj ofNoise,
+            double[][] ofNoise,
             double priorVariance,
-            DMatrixRMaj ofKernel,
+            double[][] ofKernel,
             double level,
             double emphasis) {}
 
@@ -110,14 +111,14 @@ final class NullDraws {
         for (int j = 0; j < model.noises().size(); j++) {
             Noise noise = model.noises().get(j);
             DMatrixRMaj factor = rooted(noise.vectors(), noise.strengths());
-            DMatrixRMaj ofNoise = CommonOps_DDRM.mult(model.basis(), factor, null);
-            sources.add(new Source(j, null, ofNoise, noise.priorVariance(), new DMatrixRMaj(ofNoise.numRows, 0), 0, 1));
+            double[][] ofNoise = overSamples(model, factor);
+            sources.add(new Source(j, null, ofNoise, noise.priorVariance(), new double[0][], 0, 1));
             for (Kernel kernel : noise.kernels()) {
                 DMatrixRMaj V = rooted(kernel.vectors(), kernel.strengths());
                 if (factor.numCols > 0 && V.numCols > 0) {
                     CommonOps_DDRM.multAdd(factor, CommonOps_DDRM.multTransA(factor, V, null), V);
                 }
-                DMatrixRMaj ofKernel = CommonOps_DDRM.mult(model.basis(), V, null);
+                double[][] ofKernel = overSamples(model, V);
                 for (double level : kernel.levels()) {
                     sources.add(new Source(
                             j,
@@ -133,20 +134,25 @@ final class NullDraws {
         return sources;
     }
 
+    private static double[][] overSamples(CourseModel model, DMatrixRMaj columns) {
+        return CommonOps_DDRM.multTransAB(columns, model.basis(), null).get2DData();
+    }
+
     private static DMatrixRMaj rooted(DMatrixRMaj vectors, double[] strengths) {
         return new Eigensystem(strengths, vectors).map(Math::sqrt).scaledVectors();
     }
 
     private static void draw(
             CourseModel model, Source source, int from, int to, SplittableRandom random, double[] values) {
-        int S = model.basis().numRows;
+        double[] x = new double[model.basis().numRows];
         for (int gene = from; gene < to; gene++) {
             double deviation = Math.sqrt(source.priorVariance * noiseVariance(model.priorFreedom(), random));
-            for (int s = 0; s < S; s++) {
-                values[gene * S + s] = deviation * random.nextGaussian();
+            for (int s = 0; s < x.length; s++) {
+                x[s] = deviation * random.nextGaussian();
             }
-            addRandomMix(source.ofNoise, deviation, random, values, gene * S);
-            addRandomMix(source.ofKernel, deviation * Math.sqrt(source.level), random, values, gene * S);
+            addRandomMix(source.ofNoise, deviation, random, x);
+            addRandomMix(source.ofKernel, deviation * Math.sqrt(source.level), random, x);
+            System.arraycopy(x, 0, values, gene * x.length, x.length);
         }
     }
 
@@ -155,18 +161,9 @@ final class NullDraws {
         return priorFreedom > 0 ? priorFreedom / ChiSquare.draw(priorFreedom, random) : 1;
     }
 
-    private static void addRandomMix(
-            DMatrixRMaj columns, double deviation, SplittableRandom random, double[] values, int from) {
-        double[] u = new double[columns.numCols];
-        for (int j = 0; j < u.length; j++) {
-            u[j] = deviation * random.nextGaussian();
-        }
-        for (int s = 0; s < columns.numRows; s++) {
-            double sum = 0;
-            for (int j = 0; j < u.length; j++) {
-                sum += columns.data[s * u.length + j] * u[j];
-            }
-            values[from + s] += sum;
+    private static void addRandomMix(double[][] columns, double deviation, SplittableRandom random, double[] x) {
+        for (double[] column : columns) {
+            Orthonormal.addScaled(deviation * random.nextGaussian(), column, x);
         }
     }
 }

@@ -10,10 +10,17 @@ final class NullTail {
     /** With few samples many draws are alike, and rounding must not decide such a tie. */
     private static final double TIE = 1e-9;
 
+    /** A search starts from a bucket. Each doubling of the distance from the least value has so many, as a power of 2. */
+    private static final int BUCKET_BITS = 9;
+
+    private static final int BUCKETS = 8 << BUCKET_BITS;
+
     /** Ascending. */
     private final double[] values;
 
     private final double[] logTails;
+    /** For each bucket, how many values lie in those before it. */
+    private final int[] before = new int[BUCKETS + 1];
 
     NullTail(double[] draws, double[] shares) {
         int[] order = Ranks.descending(draws);
@@ -32,10 +39,23 @@ final class NullTail {
                 logTails[N - 1 - i] = Math.log(Math.clamp(tail / total, Double.MIN_NORMAL, 1));
             }
         }
+        for (double value : values) {
+            before[bucket(value) + 1]++;
+        }
+        for (int bucket = 0; bucket < BUCKETS; bucket++) {
+            before[bucket + 1] += before[bucket];
+        }
+    }
+
+    private int bucket(double value) {
+        double distance = value < values[0] ? 1 : 1 + (value - values[0]);
+        long bits = Double.doubleToLongBits(distance) - Double.doubleToLongBits(1);
+        return (int) Math.min(BUCKETS - 1, bits >> (Double.PRECISION - 1 - BUCKET_BITS));
     }
 
     double logP(double logFactor) {
-        int above = Ranks.countBelow(values, logFactor - TIE);
+        int bucket = bucket(logFactor - TIE);
+        int above = Ranks.countBelow(values, before[bucket], before[bucket + 1], logFactor - TIE);
         if (above == 0) {
             return 0;
         }

@@ -14,6 +14,9 @@ public record Orthonormal(int length, Disjoint disjoint, List<double[]> vectors)
     /** A column of which a smaller share of the squares is left adds nothing. */
     private static final double DEPENDENT = 1e-14;
 
+    /** With this share left, one pass loses a single digit. */
+    private static final double PLENTY = 0.01;
+
     public Orthonormal(int length, List<double[]> vectors) {
         this(length, Disjoint.NONE, vectors);
     }
@@ -29,16 +32,22 @@ public record Orthonormal(int length, Disjoint disjoint, List<double[]> vectors)
 
     /** A basis of what these columns add to this one. */
     public Orthonormal beyond(List<double[]> columns) {
+        return beyond(columns, Double.POSITIVE_INFINITY);
+    }
+
+    /** A second pass takes off what rounding left of the first, unless that left over this share of the column's squares. */
+    private Orthonormal beyond(List<double[]> columns, double plenty) {
         Orthonormal added = new Orthonormal(length, new ArrayList<>());
         for (double[] column : columns) {
             double[] left = column.clone();
-            // A second pass takes off what rounding left of the first.
-            for (int pass = 0; pass < 2; pass++) {
+            double whole = dot(column, column);
+            double squares = 0;
+            for (int pass = 0; pass < 2 && !(squares > plenty * whole); pass++) {
                 removeFrom(left);
                 added.removeFrom(left);
+                squares = dot(left, left);
             }
-            double squares = dot(left, left);
-            if (squares > DEPENDENT * dot(column, column)) {
+            if (squares > DEPENDENT * whole) {
                 double scale = 1 / Math.sqrt(squares);
                 for (int i = 0; i < length; i++) {
                     left[i] *= scale;
@@ -59,7 +68,7 @@ public record Orthonormal(int length, Disjoint disjoint, List<double[]> vectors)
             }
             columns.add(column);
         }
-        return beyond(columns);
+        return beyond(columns, PLENTY);
     }
 
     /** Leaves in x its residual. */

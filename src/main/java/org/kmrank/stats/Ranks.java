@@ -70,8 +70,11 @@ public final class Ranks {
 
     /** How many of the ascending values come before the key, in the order of {@link Double#compare}. */
     public static int countBelow(double[] sorted, double key) {
-        int low = 0;
-        int high = sorted.length;
+        return countBelow(sorted, 0, sorted.length, key);
+    }
+
+    /** The same, where the answer is known to lie between two counts. */
+    public static int countBelow(double[] sorted, int low, int high, double key) {
         while (low < high) {
             int middle = (low + high) >>> 1;
             if (Double.compare(sorted[middle], key) < 0) {

@@ -92,10 +92,17 @@ final class BlockCurves {
     private void findPosteriors(int component, double weight, double least, int genes) {
         double[] L = likelihoods.L.data;
         double[] r = likelihoods.r.data;
-        for (int gene = 0, at = posteriors.index(component, 0); gene < genes; gene++, at++) {
-            double posterior = weight * L[at] * scales.get(gene);
-            posteriors.data[at] = posterior;
-            variances.data[at] = posterior > least ? posterior * r[at] * perFreedom.get(gene) : 0;
+        double[] ofGenes = scales.data();
+        double[] ofFreedom = perFreedom.data();
+        double[] outPosteriors = posteriors.data;
+        double[] outVariances = variances.data;
+        for (int at = posteriors.index(component, 0), end = at + genes, gene = scales.at(); at < end; at++, gene++) {
+            double posterior = weight * L[at] * ofGenes[gene];
+            outPosteriors[at] = posterior;
+            // 0 for a posterior that is not above the least, without a branch that could not be foreseen.
+            long isKept = Double.doubleToRawLongBits(least - posterior) >> (Long.SIZE - 1);
+            outVariances[at] =
+                    Double.longBitsToDouble(isKept & Double.doubleToRawLongBits(posterior * r[at] * ofFreedom[gene]));
         }
     }
 

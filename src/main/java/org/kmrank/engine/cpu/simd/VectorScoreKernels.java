@@ -74,7 +74,8 @@ final class VectorScoreKernels implements ScoreKernels {
     private static void subtractLargest(double[] logs, int from, int to) {
         DoubleVector peak = load(logs, from);
         for (int at = from; at < to; at = bounded(at + WIDTH)) {
-            peak = load(logs, at).max(peak);
+            DoubleVector log = load(logs, at);
+            peak = log.blend(peak, log.compare(VectorOperators.LE, peak));
         }
         for (int at = from; at < to; at = bounded(at + WIDTH)) {
             load(logs, at).sub(peak).intoArray(logs, at);
