@@ -43,7 +43,8 @@ public record Clusters(List<Cluster> all, int[] numbers, List<Remark> remarks) {
                 Arrays.stream(Subsample.spread(called.length, ENOUGH_GENES))
                         .mapToObj(patterns)
                         .toList(),
-                count);
+                count,
+                tasks);
         int[] nearest = new int[rowCount];
         tasks.forEachIndex(
                 called.length,

@@ -3,6 +3,7 @@ package org.kmrank.cluster;
 import java.util.ArrayList;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
+import org.kmrank.data.Tasks;
 import org.kmrank.stats.Orthonormal;
 
 /**
@@ -16,6 +17,7 @@ final class Grouping {
     private static final int PIECES = 30;
     private static final int FIRST_STEPS = 5;
     private static final int LAST_STEPS = 10;
+    private static final int PATTERNS_OF_A_TASK = 128;
     /** In deviations along the line between two centres. A cut through a normal cloud gives 2.7, and through an even one 3.5. */
     private static final double GAP = 3.5;
     /** Small groups show a gap by chance, so it must be wider by this over the root of the smaller's genes. */
@@ -60,31 +62,44 @@ final class Grouping {
     private final List<Centre> centres;
     private final List<Group> groups;
     private final double weight;
+    private final Tasks tasks;
 
-    private Grouping(List<Pattern> patterns, List<Centre> centres) {
+    private Grouping(List<Pattern> patterns, List<Centre> centres, Tasks tasks) {
+        this.tasks = tasks;
         this.patterns = patterns;
         this.centres = centres;
         groups = centres.stream()
                 .map(centre -> new Group(centre.direction().length, centres.size()))
                 .toList();
-        double[] correlations = new double[centres.size()];
-        for (Pattern pattern : patterns) {
-            int k = Centre.assign(pattern, centres, correlations);
+        int count = patterns.size();
+        double[][] correlations = new double[count][centres.size()];
+        int[] nearest = new int[count];
+        tasks.run(Math.ceilDiv(count, PATTERNS_OF_A_TASK), task -> {
+            for (int i = task * PATTERNS_OF_A_TASK; i < Math.min(count, (task + 1) * PATTERNS_OF_A_TASK); i++) {
+                nearest[i] = Centre.assign(patterns.get(i), centres, correlations[i]);
+            }
+        });
+        for (int i = 0; i < count; i++) {
+            int k = nearest[i];
             if (k >= 0) {
-                groups.get(k).add(pattern, centres.get(k).without(pattern, correlations[k]), correlations);
+                groups.get(k)
+                        .add(
+                                patterns.get(i),
+                                centres.get(k).without(patterns.get(i), correlations[i][k]),
+                                correlations[i]);
             }
         }
         weight = groups.stream().mapToDouble(group -> group.weight).sum();
     }
 
     /** The shapes of these patterns: so many, or with null as many as are distinct. */
-    static List<Centre> centres(List<Pattern> patterns, @Nullable Integer count) {
+    static List<Centre> centres(List<Pattern> patterns, @Nullable Integer count, Tasks tasks) {
         if (patterns.size() < FEWEST_GENES) {
             return List.of();
         }
         int fewest = count == null ? 1 : count;
         int pieces = Math.max(fewest, Math.min(Math.max(PIECES, 2 * fewest), patterns.size() / 2));
-        Grouping grouping = new Grouping(patterns, Pieces.centres(patterns, pieces)).refined(FIRST_STEPS);
+        Grouping grouping = new Grouping(patterns, Pieces.centres(patterns, pieces), tasks).refined(FIRST_STEPS);
         while (grouping.centres.size() > fewest) {
             Pair next = grouping.nextToJoin();
             if (next.isDistinct && count == null) {
@@ -113,7 +128,8 @@ final class Grouping {
                     grouping.groups.stream()
                             .filter(group -> group.genes > 0)
                             .map(Group::centre)
-                            .toList());
+                            .toList(),
+                    tasks);
         }
         return grouping;
     }
@@ -124,7 +140,7 @@ final class Grouping {
         Pattern.addScaled(1, groups.get(pair.b).sum, sum);
         next.set(pair.a, Centre.of(sum, groups.get(pair.a).genes + groups.get(pair.b).genes));
         next.remove(pair.b);
-        return new Grouping(patterns, next);
+        return new Grouping(patterns, next, tasks);
     }
 
     /** The pair whose joining adds least to the squares within groups (Ward 1963), with the distinct pairs last. */

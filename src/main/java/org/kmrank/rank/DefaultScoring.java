@@ -2,6 +2,7 @@ package org.kmrank.rank;
 
 import java.util.Arrays;
 import java.util.List;
+import org.jspecify.annotations.Nullable;
 import org.kmrank.curves.Distinctness;
 import org.kmrank.curves.GeneCurves;
 import org.kmrank.curves.Unsmoothed;
@@ -46,16 +47,27 @@ final class DefaultScoring implements Scoring {
     private final FitTimes times;
     private final TimeCourse level;
     private final List<int[]> folds;
+    /** Null unless a period was asked for. */
+    private final @Nullable RhythmQuestion question;
 
     DefaultScoring(Series series, RankSettings settings, Backend backend, Workers workers) {
         this.settings = settings;
         this.backend = backend;
         this.workers = workers;
         genes = new Measurements(series.usable(), series.transform(), backend, workers);
-        courses = new TimeCourses(genes, List.of(), workers);
+        Both<TimeCourses, TimeCourse> both = workers.both(
+                () -> new TimeCourses(genes, List.of(), workers),
+                () -> BlockLevels.removed(genes.winsorised(), genes.design(), workers));
+        courses = both.first();
+        level = both.second();
         times = FitTimes.of(series.course().sampling());
-        level = BlockLevels.removed(genes.winsorised(), genes.design(), workers);
         folds = Split.folds(genes.geneCount(), FOLDS, settings.seed());
+        PeriodBand band = settings.period();
+        question = band == null ? null : RhythmQuestion.ofSeries(genes, name(), band.frequencies(), workers);
+    }
+
+    private String name() {
+        return genes.design().groups().getFirst().series();
     }
 
     @Override
@@ -86,44 +98,30 @@ final class DefaultScoring implements Scoring {
     }
 
     @Override
+    public double[] p() {
+        Significance significance = new Significance(backend, workers);
+        return question == null ? significance.p(genes, courses.geometry, courses.kernels) : question.p(significance);
+    }
+
+    @Override
     public Scores scores(PartitionedFits fits, boolean wantsCurves) {
         Artefacts artefacts =
                 Artefacts.of(fits.signals(), fits.records().getFirst().genes());
         List<Remark> remarks = Design.join(genes.remarks(), artefacts.remarks());
-        Significance significance = new Significance(backend, workers);
-
-        // The artefacts were found in these genes, so no test may know of them.
         List<double[]> flips = artefacts.columns(level.sampling());
         PeriodBand band = settings.period();
-        if (band == null) {
-            Both<Scored, double[]> both = workers.both(
-                    () -> byCourses(flips, fits, wantsCurves),
-                    () -> significance.p(genes, courses.geometry, courses.kernels));
-            return new Scores(
-                    both.first().scores,
-                    both.second(),
-                    both.first().fitted,
-                    List.of(),
-                    genes.restsOn(),
-                    genes.sampleWeights(),
-                    artefacts,
-                    remarks);
+        List<Rhythm> rhythms = List.of();
+        Scored scored;
+        if (band == null || question == null) {
+            scored = byCourses(flips, fits, wantsCurves);
+        } else {
+            Cosinor cosinor = new Cosinor(genes, List.of(name()), band.frequencies(), workers);
+            rhythms = cosinor.rhythms().getFirst();
+            remarks = Design.join(remarks, cosinor.remarks());
+            scored = byRhythms(flips, question, rhythms, wantsCurves);
         }
-        String series = genes.design().groups().getFirst().series();
-        RhythmQuestion question = RhythmQuestion.ofSeries(genes, series, band.frequencies(), workers);
-        Cosinor cosinor = new Cosinor(genes, List.of(series), band.frequencies(), workers);
-        List<Rhythm> rhythms = cosinor.rhythms().getFirst();
-        Both<Scored, double[]> both =
-                workers.both(() -> byRhythms(flips, question, rhythms, wantsCurves), () -> question.p(significance));
         return new Scores(
-                both.first().scores,
-                both.second(),
-                both.first().fitted,
-                rhythms,
-                genes.restsOn(),
-                genes.sampleWeights(),
-                artefacts,
-                Design.join(remarks, cosinor.remarks()));
+                scored.scores, scored.fitted, rhythms, genes.restsOn(), genes.sampleWeights(), artefacts, remarks);
     }
 
     /** What the winsorised genes give. */

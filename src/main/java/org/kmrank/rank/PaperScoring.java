@@ -56,17 +56,21 @@ final class PaperScoring implements Scoring {
     }
 
     @Override
-    public Scores scores(PartitionedFits fits, boolean wantsCurves) {
+    public double[] p() {
         double[] p = new double[centred.geneCount()];
         Arrays.fill(p, Double.NaN);
+        return p;
+    }
+
+    @Override
+    public Scores scores(PartitionedFits fits, boolean wantsCurves) {
         Artefacts none = Artefacts.none(centred.timeCount());
         if (!wantsCurves || centred.timeCount() > Capacity.MOST_TIMES) {
             return new Scores(
                     fits.regulation(),
-                    p,
                     null,
                     List.of(),
-                    Collections.nCopies(p.length, ""),
+                    Collections.nCopies(centred.geneCount(), ""),
                     SampleWeights.equal(centred.sampling()),
                     none,
                     List.of());
@@ -79,7 +83,6 @@ final class PaperScoring implements Scoring {
             Unsmoothed unsmoothed = new Unsmoothed(genes, model, curves.evidence(), false, backend);
             return new Scores(
                     fits.regulation(),
-                    p,
                     new Fitted(curves, unsmoothed, unsmoothed),
                     List.of(),
                     genes.restsOn(),

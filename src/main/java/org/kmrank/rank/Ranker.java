@@ -5,6 +5,7 @@ import java.util.Arrays;
 import java.util.Comparator;
 import java.util.List;
 import java.util.function.BiFunction;
+import java.util.function.Function;
 import java.util.stream.IntStream;
 import java.util.stream.Stream;
 import org.kmrank.data.Experiment;
@@ -15,9 +16,11 @@ import org.kmrank.data.TimeCourse;
 import org.kmrank.engine.Backend;
 import org.kmrank.engine.Monitor;
 import org.kmrank.engine.Workers;
+import org.kmrank.engine.Workers.Both;
 import org.kmrank.fit.BatchFitter;
 import org.kmrank.model.Method;
 import org.kmrank.quality.Quality;
+import org.kmrank.rank.PartitionedFits.Plan;
 import org.kmrank.rank.ScoredSeries.Ranked;
 import org.kmrank.rank.Scoring.Scores;
 import org.kmrank.score.AcrossSeries;
@@ -117,12 +120,41 @@ public final class Ranker {
                     : series;
             return Scoring.of(kept, settings, backend, workers);
         });
-        List<PartitionedFits> fits = inBatches(wave, workers.map(scorings, Scoring::plan), fitter, PartitionedFits::of);
-        return workers.mapIndices(
-                "scoring",
-                fitter.monitor(),
-                wave.size(),
-                i -> new ScoredSeries(wave.get(i).series, settings, scorings.get(i), fits.get(i), workers));
+        List<Outcome> outcomes =
+                score(scorings, plans -> inBatches(wave, plans, fitter, PartitionedFits::of), true, fitter.monitor());
+        return workers.mapIndices(wave.size(), i -> {
+            Outcome own = outcomes.get(i);
+            return new ScoredSeries(
+                    wave.get(i).series, settings, scorings.get(i), own.fits, own.scores, own.p, workers);
+        });
+    }
+
+    private record Outcome(PartitionedFits fits, Scores scores, double[] p) {}
+
+    /** The tests need no fits, and take the threads that those leave idle. */
+    private List<Outcome> score(
+            List<Scoring> scorings,
+            Function<List<Plan>, List<PartitionedFits>> fitAll,
+            boolean wantsCurves,
+            Monitor heard) {
+        Both<Both<List<PartitionedFits>, List<Scores>>, List<double[]>> both = workers.both(
+                () -> {
+                    List<PartitionedFits> fits = fitAll.apply(workers.map(scorings, Scoring::plan));
+                    return new Both<>(
+                            fits,
+                            workers.mapIndices(
+                                    "scoring",
+                                    heard,
+                                    fits.size(),
+                                    i -> scorings.get(i).scores(fits.get(i), wantsCurves)));
+                },
+                () -> workers.map(scorings, Scoring::p));
+        return IntStream.range(0, scorings.size())
+                .mapToObj(i -> new Outcome(
+                        both.first().first().get(i),
+                        both.first().second().get(i),
+                        both.second().get(i)))
+                .toList();
     }
 
     /**
@@ -161,16 +193,14 @@ public final class Ranker {
     private List<Answer> scoreAll(List<Request> requests, BatchFitter fitter) {
         List<Scoring> scorings = workers.map(
                 requests, request -> Scoring.of(Series.screen("", request.course), request.settings, backend, workers));
-        List<PartitionedFits> fits = PartitionedFits.of(workers.map(scorings, Scoring::plan), fitter);
-        return workers.mapIndices("scoring", fitter.monitor(), requests.size(), i -> {
-            Scores scores = scorings.get(i).scores(fits.get(i), false);
-            return new Answer(
-                    scores.score(),
-                    scores.p(),
-                    fits.get(i).records().stream()
-                            .mapToInt(FitRecord::dimension)
-                            .average()
-                            .orElseThrow());
-        });
+        return score(scorings, plans -> PartitionedFits.of(plans, fitter), false, fitter.monitor()).stream()
+                .map(own -> new Answer(
+                        own.scores.score(),
+                        own.p,
+                        own.fits.records().stream()
+                                .mapToInt(FitRecord::dimension)
+                                .average()
+                                .orElseThrow()))
+                .toList();
     }
 }

@@ -33,18 +33,27 @@ final class ScoredSeries {
     private final PartitionedFits fits;
     private final Scores scores;
     private final Workers workers;
+    private final double[] ofNoChange;
     private final double[] q;
     /** For each row of the input, its place among the usable genes, or -1. */
     private final int[] places;
 
-    ScoredSeries(Series series, RankSettings settings, Scoring scoring, PartitionedFits fits, Workers workers) {
+    ScoredSeries(
+            Series series,
+            RankSettings settings,
+            Scoring scoring,
+            PartitionedFits fits,
+            Scores scores,
+            double[] p,
+            Workers workers) {
         this.series = series;
         this.settings = settings;
         this.scoring = scoring;
         this.fits = fits;
         this.workers = workers;
-        scores = scoring.scores(fits, true);
-        q = FalseDiscovery.q(scores.p());
+        this.scores = scores;
+        ofNoChange = p;
+        q = FalseDiscovery.q(p);
         places = series.usablePlaces();
     }
 
@@ -61,7 +70,7 @@ final class ScoredSeries {
     /** Takes the samples that were left out beforehand. */
     Ranked ranking(List<Regulator> regulators, SampleWeights misplaced) {
         Scoring.Fitted fitted = scores.fitted();
-        double[] p = scores.p();
+        double[] p = ofNoChange;
         Optional<Panel> panel = Optional.empty();
         Effect[] effects = new Effect[q.length];
         Arrays.fill(effects, Effect.NONE);

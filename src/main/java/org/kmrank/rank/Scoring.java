@@ -19,14 +19,12 @@ sealed interface Scoring permits DefaultScoring, PaperScoring {
     /**
      * The outcome, gene by gene.
      *
-     * @param p NaN where the method gives none
      * @param fitted may be null if they were not asked for, or the series is too long
      * @param rhythms empty unless a period was asked for
      * @param restsOn the sample that holds most of the gene's variance; empty if none does
      */
     record Scores(
             double[] score,
-            double[] p,
             @Nullable Fitted fitted,
             List<Rhythm> rhythms,
             List<String> restsOn,
@@ -52,6 +50,9 @@ sealed interface Scoring permits DefaultScoring, PaperScoring {
     TimeCourse course();
 
     PartitionedFits.Plan plan();
+
+    /** NaN where the method gives none. The fits and their artefacts were found in these genes, so no test may know of them. */
+    double[] p();
 
     Scores scores(PartitionedFits fits, boolean wantsCurves);
 }

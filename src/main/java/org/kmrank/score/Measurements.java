@@ -19,6 +19,7 @@ import org.kmrank.engine.GeneScorer.Evidence;
 import org.kmrank.engine.GeneSet;
 import org.kmrank.engine.ScoreTable;
 import org.kmrank.engine.Workers;
+import org.kmrank.engine.Workers.Both;
 import org.kmrank.prepare.ArrayOffsets;
 import org.kmrank.stats.Orthonormal;
 import org.kmrank.stats.VariancePrior;
@@ -41,23 +42,38 @@ public final class Measurements {
     public Measurements(TimeCourse course, Transform transform, Backend backend, Workers workers) {
         this.workers = workers;
         design = new Design(course.sampling());
-        Optional<TimeCourse> normalised = ArrayOffsets.remove(course);
+        // Offsets are rare, so the samples are weighed meanwhile as if there were none. The scales are those of the
+        // values
+        // as they came, as a gene that was the offsets themselves has no deviation left.
+        Both<SampleWeights, Both<Optional<TimeCourse>, GeneScales>> first = workers.both(
+                () -> SampleWeights.of(course, design, workers),
+                () -> new Both<>(ArrayOffsets.remove(course), GeneScales.of(course, workers)));
+        Optional<TimeCourse> normalised = first.second().first();
+        GeneScales scales = first.second().second();
         hadOffsets = normalised.isPresent();
-        sampleWeights = SampleWeights.of(normalised.orElse(course), design);
+        sampleWeights = hadOffsets ? SampleWeights.of(normalised.get(), design, workers) : first.first();
         observed = sampleWeights.leftOutOf(normalised.orElse(course));
         weights = sampleWeights.ofCells();
-        outliers = Outliers.of(observed, BlockLevels.removed(observed, design, workers), design, weights, workers);
-        // Those of the values as they came, as a gene that was the offsets themselves has no deviation left.
-        GeneScales scales = GeneScales.of(course, workers);
         centres = scales.mean();
-        // Only a logarithm that kmrank took has a level with a meaning: elsewhere, adding a constant changes nothing.
-        VariancePrior prior = design.isReplicated() || transform == Transform.COUNTS
-                ? prior(scales.deviation(), transform == Transform.NONE ? new double[centres.length] : centres, backend)
-                : new VariancePrior(0, centres);
+        Both<VariancePrior, Outliers> second =
+                workers.both(() -> prior(scales, transform, backend), this::findOutliers);
+        VariancePrior prior = second.first();
+        outliers = second.second();
         priorFreedom = prior.freedom();
         units = priorFreedom > 0
                 ? Arrays.stream(prior.variances()).map(Math::sqrt).toArray()
                 : scales.deviation();
+    }
+
+    private Outliers findOutliers() {
+        return Outliers.of(observed, BlockLevels.removed(observed, design, workers), design, weights, workers);
+    }
+
+    /** Only a logarithm that kmrank took has a level with a meaning: elsewhere, adding a constant changes nothing. */
+    private VariancePrior prior(GeneScales scales, Transform transform, Backend backend) {
+        return design.isReplicated() || transform == Transform.COUNTS
+                ? prior(scales.deviation(), transform == Transform.NONE ? new double[centres.length] : centres, backend)
+                : new VariancePrior(0, centres);
     }
 
     private VariancePrior prior(double[] deviations, double[] levels, Backend backend) {

@@ -8,6 +8,8 @@ import java.util.stream.IntStream;
 import org.kmrank.data.Sample;
 import org.kmrank.data.Sampling;
 import org.kmrank.data.TimeCourse;
+import org.kmrank.engine.Workers;
+import org.kmrank.engine.Workers.Both;
 import org.kmrank.stats.Median;
 
 /**
@@ -49,9 +51,12 @@ public record SampleWeights(List<Entry> entries) {
     /** From so many times the usual variance a sample is flagged. Shared noise can come close. */
     private static final double OUTLIER = 12;
 
-    static SampleWeights of(TimeCourse course, Design design) {
-        SampleWeights misplaced = misplaced(course, design);
-        double[] weights = byNoise(misplaced.leftOutOf(course), design);
+    static SampleWeights of(TimeCourse course, Design design, Workers workers) {
+        // A sample is seldom misplaced, so the noise is measured meanwhile as if none were.
+        Both<SampleWeights, double[]> both =
+                workers.both(() -> misplaced(course, design), () -> byNoise(course, design));
+        SampleWeights misplaced = both.first();
+        double[] weights = misplaced.leavesNoneOut() ? both.second() : byNoise(misplaced.leftOutOf(course), design);
         double least = ORDINARY / OUTLIER;
         return misplaced.and(of(design.sampling(), s -> weights[s], s -> weights[s] < least ? "outlier" : ""));
     }
@@ -90,12 +95,16 @@ public record SampleWeights(List<Entry> entries) {
      * without noise, and make p too small.
      */
     public TimeCourse leftOutOf(TimeCourse course) {
-        if (entries.stream().allMatch(entry -> entry.weight > 0)) {
+        if (leavesNoneOut()) {
             return course;
         }
         double[] values = course.values().clone();
         Arrays.setAll(values, cell -> entries.get(cell % entries.size()).weight == 0 ? Double.NaN : values[cell]);
         return course.withValues(values);
+    }
+
+    private boolean leavesNoneOut() {
+        return entries.stream().allMatch(entry -> entry.weight > 0);
     }
 
     /** The weights of the cells that are left, so 1 for a sample that is left out. */

@@ -61,7 +61,7 @@ class MisplacedTest {
     }
 
     private static List<Entry> flagged(TimeCourse course) {
-        return SampleWeights.of(course, new Design(course.sampling())).entries().stream()
+        return SampleWeights.of(course, new Design(course.sampling()), MadeUp.WORKERS).entries().stream()
                 .filter(entry -> !entry.fault().isEmpty())
                 .toList();
     }
