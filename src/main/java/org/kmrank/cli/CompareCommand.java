@@ -11,7 +11,6 @@ import org.kmrank.io.ComparisonTables;
 import org.kmrank.io.QualityTable;
 import org.kmrank.io.RankedList;
 import org.kmrank.io.results.RunJson;
-import org.kmrank.rank.PeriodBand;
 import org.kmrank.report.ComparisonReport;
 import picocli.CommandLine.Command;
 import picocli.CommandLine.Mixin;
@@ -45,12 +44,6 @@ final class CompareCommand implements Runnable {
                     "The series that the others are set against (default: one named like a control, else the first).")
     private @Nullable String reference;
 
-    @Option(
-            names = "--period",
-            paramLabel = "LOW..HIGH",
-            description = "Also compare the rhythms with a period in this range, or of this one period.")
-    private @Nullable String period;
-
     @Mixin
     private EffectOptions effects;
 
@@ -66,17 +59,14 @@ final class CompareCommand implements Runnable {
     public void run() {
         CompareSettings settings = CompareSettings.builder()
                 .reference(reference)
-                .period(period == null ? null : PeriodBand.parse(period))
+                .period(effects.period())
                 .minChange(effects.minChange())
                 .clusters(effects.clusters())
                 .build();
         Outputs<Compared> files = files();
         Recorder recorder = new Recorder(kmrank, spec, output);
         Analyser analyser = recorder.analyser(backends);
-        Experiment experiment = recorder.reading(() -> input.read(kmrank, read -> {
-            Comparer.check(read, settings);
-            files.check();
-        }));
+        Experiment experiment = recorder.read(input, read -> Comparer.check(read, settings), files);
         Comparison comparison = analyser.compare(experiment, settings);
         comparison.remarks().forEach(kmrank::note);
         recorder.write(

@@ -107,15 +107,17 @@ final class ConnectCommand implements Runnable {
         kmrank.startup().expect(pairs.size() * FLOPS_OF_A_PAIR);
         List<String> scanned = new ArrayList<>();
         int kept = Objects.requireNonNullElse(top, DEFAULT_TOP);
-        Experiment experiment = recorder.reading(() -> input.read(kmrank, read -> {
-            if (isAll) {
-                scanned.addAll(genesToScan(read));
-                Connectivity.checkScan(read, scanned, kept, settings);
-            } else {
-                Connectivity.checkPairs(read, pairs);
-            }
-            files.check();
-        }));
+        Experiment experiment = recorder.read(
+                input,
+                read -> {
+                    if (isAll) {
+                        scanned.addAll(genesToScan(read));
+                        Connectivity.checkScan(read, scanned, kept, settings);
+                    } else {
+                        Connectivity.checkPairs(read, pairs);
+                    }
+                },
+                files);
         Network network;
         if (isAll) {
             // Set, so that the record holds it.

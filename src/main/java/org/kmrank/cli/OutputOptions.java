@@ -37,7 +37,10 @@ final class OutputOptions {
             // As from a variable that was never set.
             throw new InputException("-o needs the name of a folder; . is the working one.");
         }
-        return new Outputs<>(kmrank, folder == null ? null : new ResultsFolder(folder, command.name()));
+        return new Outputs<>(
+                kmrank,
+                folder == null ? null : new ResultsFolder(folder, command.name()),
+                ThreadOptions.workersOf(command));
     }
 
     static void print(Kmrank kmrank, Content content) {

@@ -2,6 +2,7 @@ package org.kmrank.cli;
 
 import java.nio.file.Path;
 import java.util.ArrayList;
+import java.util.Collections;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
@@ -10,8 +11,10 @@ import java.util.function.Function;
 import java.util.function.UnaryOperator;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
+import org.kmrank.engine.Workers;
 import org.kmrank.io.Content;
 import org.kmrank.io.Json;
+import org.kmrank.io.results.FolderLock;
 import org.kmrank.io.results.ResultFiles;
 import org.kmrank.io.results.ResultsFolder;
 import org.kmrank.io.results.RunJson;
@@ -29,13 +32,15 @@ final class Outputs<R> {
 
     private final Kmrank kmrank;
     private final @Nullable ResultsFolder folder;
+    private final Workers workers;
     private final SequencedMap<String, Function<R, ? extends Content>> files = new LinkedHashMap<>();
     private final Map<Path, Function<R, ? extends Content>> elsewhere = new LinkedHashMap<>();
     private @Nullable Function<R, ? extends Content> printed;
 
-    Outputs(Kmrank kmrank, @Nullable ResultsFolder folder) {
+    Outputs(Kmrank kmrank, @Nullable ResultsFolder folder, Workers workers) {
         this.kmrank = kmrank;
         this.folder = folder;
+        this.workers = workers;
     }
 
     /** A file for the folder. Without a folder the first is printed, and the others are never made. */
@@ -68,33 +73,40 @@ final class Outputs<R> {
 
     /** @param details adds to {@code run.json}, once the other files are written */
     void write(R result, UnaryOperator<Json> details) {
-        List<Path> outdated = makeWay();
         Map<Path, Content> all = new LinkedHashMap<>();
-        elsewhere.forEach((file, content) -> all.put(file, content.apply(result)));
-        if (folder != null) {
-            Path path = folder.path();
-            String command = folder.command();
-            files.forEach((name, content) -> all.put(path.resolve(name), content.apply(result)));
-            Map<String, String> tables = new LinkedHashMap<>();
-            // A page names its input by the path, which a repeat may spell otherwise, so pages are not compared.
-            Map<String, String> pages = new LinkedHashMap<>();
-            all.replaceAll((file, content) -> {
-                String name = String.valueOf(file.getFileName());
-                return ResultFiles.isSame(file, path.resolve(name))
-                        ? Fingerprints.telling(content, sum -> (name.endsWith(".html") ? pages : tables).put(name, sum))
-                        : content;
-            });
-            all.put(
-                    path.resolve(ResultsFolder.RECORD),
-                    out -> details.apply(RunJson.of(Kmrank.version(), command, tables, pages))
-                            .indented()
-                            .writeTo(out));
-        }
-        new ResultFiles(kmrank.inputs()).write(all, outdated);
+        elsewhere.forEach((file, content) -> all.put(file, made(content, result)));
         if (folder == null) {
+            new ResultFiles(kmrank.inputs()).write(all, makeWay(), workers);
             OutputOptions.print(
-                    kmrank, (printed != null ? printed : files.firstEntry().getValue()).apply(result));
+                    kmrank, made(printed != null ? printed : files.firstEntry().getValue(), result));
+            return;
         }
+        Path path = folder.path();
+        String command = folder.command();
+        files.forEach((name, content) -> all.put(path.resolve(name), made(content, result)));
+        Map<String, String> tables = Collections.synchronizedMap(new LinkedHashMap<>());
+        // A page names its input by the path, which a repeat may spell otherwise, so pages are not compared.
+        Map<String, String> pages = Collections.synchronizedMap(new LinkedHashMap<>());
+        all.replaceAll((file, content) -> {
+            String name = String.valueOf(file.getFileName());
+            if (!ResultFiles.isSame(file, path.resolve(name))) {
+                return content;
+            }
+            Map<String, String> sums = name.endsWith(".html") ? pages : tables;
+            // Holds its place, whichever file is finished first.
+            sums.put(name, "");
+            return Fingerprints.telling(content, sum -> sums.put(name, sum));
+        });
+        all.put(
+                path.resolve(ResultsFolder.RECORD),
+                out -> details.apply(RunJson.of(Kmrank.version(), command, tables, pages))
+                        .indented()
+                        .writeTo(out));
+        FolderLock.holding(path, () -> new ResultFiles(kmrank.inputs()).write(all, makeWay(), workers));
+    }
+
+    private Content made(Function<R, ? extends Content> content, R result) {
+        return out -> content.apply(result).on(workers).writeTo(out);
     }
 
     /** Returns the files of an earlier run that will have to go. */

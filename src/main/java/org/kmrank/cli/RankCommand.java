@@ -1,7 +1,6 @@
 package org.kmrank.cli;
 
 import java.util.List;
-import org.jspecify.annotations.Nullable;
 import org.kmrank.api.Analyser;
 import org.kmrank.data.Experiment;
 import org.kmrank.data.InputException;
@@ -13,7 +12,6 @@ import org.kmrank.io.RankingTables;
 import org.kmrank.io.results.RunJson;
 import org.kmrank.rank.Capacity;
 import org.kmrank.rank.FittedCurves;
-import org.kmrank.rank.PeriodBand;
 import org.kmrank.rank.RankSettings;
 import org.kmrank.rank.Ranking;
 import org.kmrank.report.RankingReport;
@@ -59,13 +57,6 @@ final class RankCommand implements Runnable {
     @Mixin
     private OutputOptions output;
 
-    @Option(
-            names = "--period",
-            paramLabel = "LOW..HIGH",
-            description =
-                    "Look only for a rhythm with a period in this range, or of this one period, in the unit of the times.")
-    private @Nullable String period;
-
     @Mixin
     private EffectOptions effects;
 
@@ -79,7 +70,7 @@ final class RankCommand implements Runnable {
         }
         RankSettings settings = partitions
                 .addTo(fit.addTo(hankel.settings(backends)))
-                .period(period == null ? null : PeriodBand.parse(period))
+                .period(effects.period())
                 .minChange(effects.minChange())
                 .clusters(effects.clusters())
                 .build();
@@ -88,10 +79,7 @@ final class RankCommand implements Runnable {
         Outputs<Ranked> files = files();
         Recorder recorder = new Recorder(kmrank, spec, output);
         Analyser analyser = recorder.analyser(backends);
-        Experiment experiment = recorder.reading(() -> input.read(kmrank, read -> {
-            Capacity.check(read, settings);
-            files.check();
-        }));
+        Experiment experiment = recorder.read(input, read -> Capacity.check(read, settings), files);
         Ranking ranking = analyser.rank(experiment, settings);
         ranking.remarks().forEach(kmrank::note);
         recorder.write(

@@ -8,6 +8,7 @@ import java.util.Locale;
 import java.util.Map;
 import java.util.Objects;
 import java.util.Set;
+import java.util.function.Consumer;
 import java.util.function.Supplier;
 import java.util.function.UnaryOperator;
 import org.jspecify.annotations.Nullable;
@@ -46,6 +47,11 @@ final class Recorder {
     /** All inputs must be read within this. */
     <T> T reading(Supplier<T> reader) {
         return output.hasFolder() ? fingerprints.watch(reader) : reader.get();
+    }
+
+    /** Reads the table. What can't be analysed or written is refused before any note and any work. */
+    Experiment read(InputOptions input, Consumer<Experiment> check, Outputs<?> files) {
+        return reading(() -> input.read(kmrank, check.andThen(_ -> files.check())));
     }
 
     Analyser analyser(BackendOptions backends) {

@@ -3,6 +3,7 @@ package org.kmrank.cli;
 import org.kmrank.data.InputException;
 import org.kmrank.engine.Workers;
 import picocli.CommandLine.Model.CommandSpec;
+import picocli.CommandLine.Model.OptionSpec;
 import picocli.CommandLine.Option;
 
 /** How many threads a command may use, for reading as well as for its work. */
@@ -15,9 +16,10 @@ final class ThreadOptions {
     @Option(names = NAME, paramLabel = "N", description = "Default: the processors allowed to this process.")
     private int threads = Workers.all().threads();
 
-    /** Those of a command that has these options. */
+    /** Those that a command was given; all, if it lacks these options. */
     static Workers workersOf(CommandSpec command) {
-        return workers(command.findOption(NAME).<Integer>getValue());
+        OptionSpec option = command.findOption(NAME);
+        return option == null ? Workers.all() : workers(option.<Integer>getValue());
     }
 
     Workers workers() {

@@ -7,6 +7,7 @@ import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.stream.Stream;
+import org.apache.commons.io.output.CloseShieldOutputStream;
 
 /** A JSON object whose fields keep their order. Values are numbers, text, arrays, lists, maps and other such objects. */
 public final class Json implements Content {
@@ -34,7 +35,7 @@ public final class Json implements Content {
     }
 
     private void write(JSON writer, OutputStream out) throws IOException {
-        out.write(writer.asBytes(fields));
+        writer.write(fields, CloseShieldOutputStream.wrap(out));
         out.write('\n');
     }
 

@@ -6,7 +6,6 @@ import java.util.HashSet;
 import java.util.List;
 import java.util.Set;
 import java.util.function.IntToDoubleFunction;
-import java.util.regex.Pattern;
 import java.util.stream.IntStream;
 import org.kmrank.compare.Comparison;
 import org.kmrank.compare.GeneDifference;
@@ -16,9 +15,6 @@ import org.kmrank.stats.Ranks;
 
 /** A ranking in GSEA's RNK format: an id and a score on each line, best first, with no header. */
 public final class RankedList {
-    /** What GSEA or R's read.table takes for a separator, a quote or a comment, and a spreadsheet for a formula. */
-    private static final Pattern TROUBLE = Pattern.compile("[\\p{Z}\\p{Cc}\"'#]|^(?=[=+\\-@]|NA$|(?i:name)$)");
-
     private RankedList() {}
 
     /** Leaves out the genes that were set aside. */
@@ -67,16 +63,35 @@ public final class RankedList {
 
     /** An id that needs no change keeps its name, whatever the others become. */
     private static List<String> plainIds(List<String> ids) {
-        Set<String> taken = new HashSet<>(ids);
-        List<String> plain = new ArrayList<>();
-        for (String id : ids) {
-            String stem = TROUBLE.matcher(id).replaceAll("_");
-            String name = stem;
-            for (int copy = 2; !stem.equals(id) && !taken.add(name); copy++) {
-                name = stem + ".dup" + copy;
+        Set<String> taken = new HashSet<>();
+        List<String> plain = new ArrayList<>(ids);
+        for (int row = 0; row < ids.size(); row++) {
+            String stem = plain(ids.get(row));
+            if (!stem.equals(ids.get(row))) {
+                if (taken.isEmpty()) {
+                    taken.addAll(ids);
+                }
+                String name = stem;
+                for (int copy = 2; !taken.add(name); copy++) {
+                    name = stem + ".dup" + copy;
+                }
+                plain.set(row, name);
             }
-            plain.add(name);
         }
         return plain;
+    }
+
+    /** Without what GSEA or R's read.table takes for a separator, a quote or a comment, or a spreadsheet for a formula. */
+    private static String plain(String id) {
+        String plain = id;
+        for (int i = 0; i < id.length(); i++) {
+            char c = id.charAt(i);
+            if (Character.isSpaceChar(c) || Character.isISOControl(c) || c == '"' || c == '\'' || c == '#') {
+                plain = plain.replace(c, '_');
+            }
+        }
+        boolean isMisread =
+                id.equals("NA") || id.equalsIgnoreCase("name") || (!id.isEmpty() && "=+-@".indexOf(id.charAt(0)) >= 0);
+        return isMisread ? "_" + plain : plain;
     }
 }

@@ -12,11 +12,13 @@ import java.util.function.IntToDoubleFunction;
 import java.util.function.IntToLongFunction;
 import java.util.function.ObjIntConsumer;
 import org.kmrank.data.GeneNames;
+import org.kmrank.data.Tasks;
 import org.kmrank.text.TextCells;
 
 /** A tab-separated result that R, pandas and spreadsheets take as it is. Each column is a function of the row. */
 public final class Table implements Content {
-    private static final int CHARS_PER_WRITE = 1 << 16;
+    private static final int CELLS_OF_A_BLOCK = 1 << 12;
+    private static final int BLOCKS_AT_ONCE = 128;
 
     private final int rowCount;
     private final List<String> names = new ArrayList<>();
@@ -80,12 +82,20 @@ public final class Table implements Content {
 
     /** The rows alone, for formats that have no header line. */
     public Content withoutHeader() {
-        return out -> writeRows(new StringBuilder(), out);
+        return out -> writeRows(Tasks.IN_TURN, out);
     }
 
     @Override
     public void writeTo(OutputStream out) throws IOException {
-        writeRows(new StringBuilder(String.join("\t", names)).append('\n'), out);
+        on(Tasks.IN_TURN).writeTo(out);
+    }
+
+    @Override
+    public Content on(Tasks tasks) {
+        return out -> {
+            out.write((String.join("\t", names) + "\n").getBytes(StandardCharsets.UTF_8));
+            writeRows(tasks, out);
+        };
     }
 
     private Table add(String name, ObjIntConsumer<StringBuilder> column) {
@@ -95,22 +105,31 @@ public final class Table implements Content {
         return this;
     }
 
-    private void writeRows(StringBuilder text, OutputStream out) throws IOException {
-        for (int row = 0; row < rowCount; row++) {
-            for (int column = 0; column < columns.size(); column++) {
-                columns.get(column).accept(text, row);
-                text.append(column + 1 < columns.size() ? '\t' : '\n');
-            }
-            if (text.length() >= CHARS_PER_WRITE) {
-                drain(text, out);
+    private void writeRows(Tasks tasks, OutputStream out) throws IOException {
+        int height = Math.ceilDiv(CELLS_OF_A_BLOCK, columns.size());
+        for (int row = 0; row < rowCount; row += height * BLOCKS_AT_ONCE) {
+            int first = row;
+            byte[][] blocks = new byte[Math.min(BLOCKS_AT_ONCE, Math.ceilDiv(rowCount - first, height))][];
+            tasks.run(blocks.length, block -> blocks[block] = lines(first + block * height, height));
+            for (byte[] block : blocks) {
+                out.write(block);
             }
         }
-        drain(text, out);
     }
 
-    private static void drain(StringBuilder text, OutputStream out) throws IOException {
-        out.write(text.toString().getBytes(StandardCharsets.UTF_8));
-        text.setLength(0);
+    private byte[] lines(int first, int most) {
+        StringBuilder text = new StringBuilder(16 * CELLS_OF_A_BLOCK);
+        for (int row = first; row < Math.min(rowCount, first + most); row++) {
+            appendLine(text, row);
+        }
+        return text.toString().getBytes(StandardCharsets.UTF_8);
+    }
+
+    private void appendLine(StringBuilder text, int row) {
+        for (int column = 0; column < columns.size(); column++) {
+            columns.get(column).accept(text, row);
+            text.append(column + 1 < columns.size() ? '\t' : '\n');
+        }
     }
 
     private static void append(StringBuilder line, double value) {

@@ -2,6 +2,9 @@ package org.kmrank.prepare;
 
 import java.util.ArrayList;
 import java.util.List;
+import java.util.Map;
+import java.util.concurrent.ConcurrentSkipListMap;
+import java.util.function.Function;
 import java.util.stream.Collectors;
 import java.util.stream.IntStream;
 import java.util.stream.Stream;
@@ -42,9 +45,7 @@ public final class Preparation {
         List<String> names = raw.seriesNames();
         List<ValueProfile> profiles = names.size() == 1
                 ? List.of()
-                : names.stream()
-                        .map(name -> ValueProfile.of(raw.course(), raw.columnsOf(name)))
-                        .toList();
+                : preparation.each(names, name -> ValueProfile.of(raw.course(), raw.columnsOf(name)));
         boolean isOnOneScale = ValueProfile.areOnOneScale(profiles, asked);
         if (isOnOneScale) {
             preparation.add(raw, ValueProfile.choose(asked, profiles, raw.course()));
@@ -76,18 +77,35 @@ public final class Preparation {
             table = merge(table, TechnicalReplicates.nearlyIdentical(table), false, "they are nearly identical");
             libraries = Libraries.equal(table.columns().size());
         }
-        for (String name : table.seriesNames()) {
+        addSeries(table, transform, libraries, words);
+    }
+
+    private void addSeries(RawTable table, Transform transform, Libraries libraries, String words) {
+        List<Runnable> outcomes = each(table.seriesNames(), name -> {
             try {
                 Libraries own = libraries.select(table.columnsOf(name));
-                series.add(Series.screen(name, table.courseOf(name), transform, own, tasks));
+                Series screened = Series.screen(name, table.courseOf(name), transform, own, tasks);
+                Remark description = SeriesSummary.of(screened, words);
+                return () -> {
+                    series.add(screened);
+                    descriptions.add(description);
+                    SeriesSummary.onRounding(screened).ifPresent(remarks::add);
+                };
             } catch (InputException unusable) {
-                failures.add(unusable);
-                remarks.add(Remark.omission("Left out series " + name + ": " + unusable.getMessage()));
-                continue;
+                return () -> {
+                    failures.add(unusable);
+                    remarks.add(Remark.omission("Left out series " + name + ": " + unusable.getMessage()));
+                };
             }
-            descriptions.add(SeriesSummary.of(series.getLast(), words));
-            SeriesSummary.onRounding(series.getLast()).ifPresent(remarks::add);
-        }
+        });
+        // Series are screened side by side, and noted in their order.
+        outcomes.forEach(Runnable::run);
+    }
+
+    private <T> List<T> each(List<String> names, Function<String, T> work) {
+        Map<Integer, T> results = new ConcurrentSkipListMap<>();
+        tasks.run(names.size(), index -> results.put(index, work.apply(names.get(index))));
+        return List.copyOf(results.values());
     }
 
     private RawTable mergeCounts(RawTable counts) {

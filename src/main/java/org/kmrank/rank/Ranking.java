@@ -68,9 +68,13 @@ public record Ranking(
     /** The series in which a row of the input changes most, whose effect stands for all. */
     public SeriesRanking leadingSeries(int row) {
         SeriesRanking leading = series.getFirst();
-        for (SeriesRanking one : series) {
-            double most = Math.abs(leading.effects().get(row).change());
-            leading = Double.isNaN(most) || Math.abs(one.effects().get(row).change()) > most ? one : leading;
+        double most = Double.NaN;
+        for (int s = 0; series.size() > 1 && s < series.size(); s++) {
+            double size = Math.abs(series.get(s).effects().get(row).change());
+            if (Double.isNaN(most) || size > most) {
+                leading = series.get(s);
+                most = size;
+            }
         }
         return leading;
     }

@@ -1,6 +1,6 @@
 package org.kmrank.report;
 
-import java.io.ByteArrayOutputStream;
+import java.io.FilterOutputStream;
 import java.io.IOException;
 import java.io.InputStream;
 import java.io.OutputStream;
@@ -36,7 +36,7 @@ record Page(List<String> sections, List<String> scripts, Json data) implements C
         }
         copy("foot.html", out);
         write("<script type=\"application/json\" id=\"data\">", out);
-        writeData(out);
+        data.writeTo(new WithinScript(out));
         write("</script>\n", out);
         wrap("<script>\n/* D3\n", D3 + "LICENSE", "*/\n", out);
         wrap("", D3 + "dist/d3.min.js", "</script>\n", out);
@@ -47,10 +47,28 @@ record Page(List<String> sections, List<String> scripts, Json data) implements C
     }
 
     /** Only a less-than sign can end a script element early, and JSON has those only within strings. */
-    private void writeData(OutputStream out) throws IOException {
-        ByteArrayOutputStream json = new ByteArrayOutputStream();
-        data.writeTo(json);
-        write(json.toString(StandardCharsets.UTF_8).replace("<", "\\u003c"), out);
+    private static final class WithinScript extends FilterOutputStream {
+        WithinScript(OutputStream out) {
+            super(out);
+        }
+
+        @Override
+        public void write(int one) throws IOException {
+            write(new byte[] {(byte) one});
+        }
+
+        @Override
+        public void write(byte[] bytes, int offset, int length) throws IOException {
+            int from = offset;
+            for (int at = offset; at < offset + length; at++) {
+                if (bytes[at] == '<') {
+                    out.write(bytes, from, at - from);
+                    Page.write("\\u003c", out);
+                    from = at + 1;
+                }
+            }
+            out.write(bytes, from, offset + length - from);
+        }
     }
 
     private static void wrap(String before, String resource, String after, OutputStream out) throws IOException {

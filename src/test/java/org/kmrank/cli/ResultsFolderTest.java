@@ -3,6 +3,7 @@ package org.kmrank.cli;
 import static java.nio.file.StandardOpenOption.APPEND;
 import static java.nio.file.StandardOpenOption.WRITE;
 import static org.assertj.core.api.Assertions.assertThat;
+import static org.assertj.core.api.Assertions.assertThatCode;
 
 import java.io.IOException;
 import java.nio.channels.FileChannel;
@@ -15,9 +16,12 @@ import java.util.TreeMap;
 import java.util.stream.Stream;
 import org.junit.jupiter.api.BeforeEach;
 import org.junit.jupiter.api.Test;
+import org.junit.jupiter.api.condition.EnabledOnOs;
+import org.junit.jupiter.api.condition.OS;
 import org.junit.jupiter.api.io.TempDir;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.MethodSource;
+import org.kmrank.io.results.FolderLock;
 
 class ResultsFolderTest {
     private static final String RANK = "rank @table.tsv --partitionings 1 --restarts 1";
@@ -166,5 +170,24 @@ class ResultsFolderTest {
         }
 
         assertThat(contents()).containsOnlyKeys(".kmrank-1a.tmp", "simulated.tsv", "run.json");
+    }
+
+    @Test
+    @EnabledOnOs(OS.LINUX)
+    void aRunWaitsWhileAnotherWritesItsFolder(@TempDir Path shared) throws Exception {
+        FolderLock.holding(shared.resolve("out"), () -> {
+            // The system lists a process that waits for a lock behind an arrow, with the file's number.
+            assertThatCode(() -> Outcome.ofScript(shared, """
+                    { kmrank simulate --genes 30 -o out; echo $? >status; } >/dev/null 2>&1 &
+                    until grep -q -e "->.*:$(stat -c %i out/.kmrank.lock) " /proc/locks || test -e status; do sleep 0.05; done
+                    """).succeeded()).doesNotThrowAnyException();
+            assertThat(shared.resolve("out/simulated.tsv")).doesNotExist();
+        });
+        Outcome.ofScript(shared, "until test -s status; do sleep 0.05; done").succeeded();
+
+        assertThat(shared.resolve("status")).hasContent("0");
+        assertThat(shared.resolve("out").toFile().list())
+                .contains("simulated.tsv")
+                .doesNotContain(".kmrank.lock");
     }
 }

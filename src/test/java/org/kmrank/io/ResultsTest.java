@@ -13,8 +13,11 @@ import java.nio.file.Path;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.stream.Collectors;
+import java.util.stream.IntStream;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
+import org.kmrank.engine.Workers;
 import org.kmrank.io.results.ResultFiles;
 
 class ResultsTest {
@@ -41,6 +44,19 @@ class ResultsTest {
                 4\t'@home\t2
                 5\tplain\t-1.5E-300
                 """);
+    }
+
+    @Test
+    void aLongTableHasEveryRowInOrderOnAnyThreads() throws IOException {
+        int rows = 300_001;
+        ByteArrayOutputStream out = new ByteArrayOutputStream();
+        new Table(rows)
+                .integer("n", i -> i)
+                .text("é", _ -> "é")
+                .on(new Workers(3))
+                .writeTo(out);
+        String expected = IntStream.range(0, rows).mapToObj(i -> i + "\té\n").collect(Collectors.joining());
+        assertThat(out.toByteArray()).isEqualTo(("n\té\n" + expected).getBytes(UTF_8));
     }
 
     @Test

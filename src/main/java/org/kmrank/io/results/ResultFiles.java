@@ -18,6 +18,7 @@ import java.util.Map;
 import java.util.Objects;
 import java.util.Set;
 import org.kmrank.data.InputException;
+import org.kmrank.data.Tasks;
 import org.kmrank.io.Content;
 import org.kmrank.text.Words;
 
@@ -78,13 +79,17 @@ public final class ResultFiles {
 
     /** Writes every file under a temporary name first, so that a failure leaves all earlier results as they were. */
     public void write(Map<Path, ? extends Content> files) {
-        write(files, List.of());
+        write(files, List.of(), Tasks.IN_TURN);
     }
 
-    /** The same, and removes some files that these supersede, unless they are inputs. */
-    public void write(Map<Path, ? extends Content> files, List<Path> outdated) {
+    /**
+     * The same, and removes some files that these supersede, unless they are inputs. They are written side by side, but
+     * the last only after the others, so that it can describe them.
+     */
+    public void write(Map<Path, ? extends Content> files, List<Path> outdated, Tasks tasks) {
         files.keySet().forEach(this::check);
         List<Draft> drafts = new ArrayList<>();
+        List<Runnable> writers = new ArrayList<>();
         Set<Path> folders = new HashSet<>();
         try {
             files.forEach((file, content) -> attempt(file, () -> {
@@ -101,9 +106,16 @@ public final class ResultFiles {
                 if (folders.add(folder)) {
                     Draft.removeAbandoned(folder);
                 }
-                drafts.add(Draft.of(target));
-                drafts.getLast().write(content);
+                Draft draft = Draft.of(target);
+                drafts.add(draft);
+                writers.add(() -> attempt(file, () -> draft.write(content)));
             }));
+            if (!writers.isEmpty()) {
+                Runnable last = writers.removeLast();
+                // A page comes late and is the work of one thread, so it must start first.
+                tasks.run(writers.size(), task -> writers.reversed().get(task).run());
+                last.run();
+            }
             outdated.stream()
                     .filter(file -> !isInput(file))
                     .forEach(file -> attempt(file, () -> Files.deleteIfExists(file)));

@@ -7,6 +7,7 @@ import java.io.InputStream;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.Collection;
+import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Objects;
@@ -21,7 +22,7 @@ import org.kmrank.text.Words;
  * A folder holds one run. The next run of the same command takes the place of its files, which are those that its
  * {@code run.json} lists and that still have the listed fingerprint. Every other file is the user's.
  */
-public record ResultsFolder(Path path, String command) {
+public final class ResultsFolder {
     public static final String RECORD = "run.json";
 
     private static final String PAGE = "(?s)<!doctype html>.*<title>kmrank report</title>";
@@ -45,6 +46,24 @@ public record ResultsFolder(Path path, String command) {
                             "\\{\\s+\"version\" : .*\\s+\"rows\""));
 
     private static final int BYTES_OF_A_START = 1 << 16;
+
+    private final Path path;
+    private final String command;
+    /** By a file's path, size and time of change, so that the look after the work need not read it again. */
+    private final Map<List<?>, String> fingerprints = new HashMap<>();
+
+    public ResultsFolder(Path path, String command) {
+        this.path = path;
+        this.command = command;
+    }
+
+    public Path path() {
+        return path;
+    }
+
+    public String command() {
+        return command;
+    }
 
     /**
      * Refuses to put files of these names where they would spoil another command's run or replace a file of the user's.
@@ -82,11 +101,16 @@ public record ResultsFolder(Path path, String command) {
         Stream<String> listed = Stream.of(
                         Objects.requireNonNullElse(path.toFile().list(), new String[0]))
                 .filter(name -> listing.files().containsKey(name) && holdsData(path.resolve(name)))
-                .filter(name -> Fingerprints.of(path.resolve(name))
-                        .equals(listing.files().get(name)));
+                .filter(name ->
+                        fingerprint(path.resolve(name)).equals(listing.files().get(name)));
         Stream<String> unlisted = startingWith(listing.isComplete() ? Map.of() : BESIDE_AN_OLD_RECORD)
                 .filter(name -> !listing.files().containsKey(name));
         return Stream.concat(Stream.of(RECORD), Stream.concat(listed, unlisted)).toList();
+    }
+
+    private String fingerprint(Path file) {
+        List<?> state = List.of(file, file.toFile().length(), file.toFile().lastModified());
+        return fingerprints.computeIfAbsent(state, _ -> Fingerprints.of(file));
     }
 
     /** Empty also if the file of that name is something else. */
