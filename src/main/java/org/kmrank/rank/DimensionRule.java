@@ -21,6 +21,9 @@ final class DimensionRule {
      */
     private static final int SHUFFLES = 5;
 
+    /** Larger matrices cost the cube of their side and differ less, so it takes only as many as have about so many rows. */
+    private static final int ROWS = 500;
+
     private static final int FEWEST = 3;
     private static final int MOST = 12;
 
@@ -32,8 +35,10 @@ final class DimensionRule {
     /** Takes centred genes for the paper's rule, and standardised ones for the default. */
     DimensionRule(TimeCourse course, List<Partition> all, RankSettings settings) {
         method = settings.method();
-        partitions = method == Method.PAPER ? all : all.subList(0, Math.min(all.size(), SHUFFLES));
         T = course.timeCount();
+        int examined =
+                all.isEmpty() ? 0 : Math.clamp(ROWS / Math.min(T, all.getFirst().size()), 1, SHUFFLES);
+        partitions = method == Method.PAPER ? all : all.subList(0, Math.min(all.size(), examined));
         for (Partition genes : partitions) {
             // The default's few are cut out, as the courses of a batch are copied into one table.
             queries.add(
@@ -43,7 +48,7 @@ final class DimensionRule {
                                     course.select(genes.rows()), Partition.first(genes.size()), settings.lag()));
         }
         SplittableRandom random = RandomUse.HANKEL_NOISE.random(settings.seed());
-        for (int shuffle = 0; method == Method.DEFAULT && !partitions.isEmpty() && shuffle < SHUFFLES; shuffle++) {
+        for (int shuffle = 0; method == Method.DEFAULT && shuffle < examined; shuffle++) {
             Partition genes = partitions.get(shuffle % partitions.size());
             queries.add(new HankelQuery(
                     shuffled(course, genes.rows(), random), Partition.first(genes.size()), settings.lag()));

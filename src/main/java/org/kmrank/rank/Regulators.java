@@ -6,6 +6,7 @@ import java.util.Comparator;
 import java.util.List;
 import java.util.function.Function;
 import java.util.function.IntPredicate;
+import java.util.function.UnaryOperator;
 import java.util.stream.Collectors;
 import java.util.stream.IntStream;
 import java.util.stream.Stream;
@@ -134,9 +135,14 @@ final class Regulators {
     private static List<Found> modesOf(Fit fit, ModeKinds kinds) {
         SimpleMatrix G = SimpleMatrix.wrap(fit.model().G());
         SimpleMatrix states = centre(SimpleMatrix.wrap(fit.states()).rows(1, fit.states().numRows));
-        SimpleMatrix signal = states.mult(G.transpose().mult(G)).mult(states.transpose());
+        SimpleMatrix loadings = G.transpose().mult(G);
+        // The second moment of the signal G Y along some courses, without a matrix of times by times.
+        UnaryOperator<SimpleMatrix> signalAlong = courses -> {
+            SimpleMatrix parts = courses.transpose().mult(states);
+            return parts.mult(loadings).mult(parts.transpose());
+        };
         List<Found> modes = new ArrayList<>();
-        SimpleMatrix unclaimed = SimpleMatrix.identity(states.getNumRows());
+        SimpleMatrix claimed = new SimpleMatrix(states.getNumRows(), 1);
         for (Eigenmode mode : Eigenmode.of(fit).stream()
                 .sorted(Comparator.comparingDouble(each -> -each.modulus()))
                 .toList()) {
@@ -144,11 +150,11 @@ final class Regulators {
                     centre(SimpleMatrix.wrap(mode.course())).svd(true);
             SimpleMatrix U = plane.getU();
             // Turned within its plane, so that the basis depends on the genes and not on the fit's own coordinates.
-            Eigensystem within =
-                    Eigensystem.of(U.transpose().mult(signal).mult(U).getDDRM());
-            SimpleMatrix added = unclaimed.mult(U).svd(true).getU();
-            unclaimed = unclaimed.minus(added.mult(added.transpose()));
-            double share = added.transpose().mult(signal).mult(added).trace();
+            Eigensystem within = Eigensystem.of(signalAlong.apply(U).getDDRM());
+            SimpleMatrix added =
+                    U.minus(claimed.mult(claimed.transpose().mult(U))).svd(true).getU();
+            claimed = claimed.concatColumns(added);
+            double share = signalAlong.apply(added).trace();
             SimpleMatrix basis = U.mult(SimpleMatrix.wrap(within.vectors()));
             List<double[]> parts = IntStream.range(0, within.rank())
                     .mapToObj(j -> basis.getColumn(j)
@@ -244,7 +250,8 @@ final class Regulators {
 
     private static SimpleMatrix centre(SimpleMatrix columns) {
         int T = columns.getNumRows();
-        return columns.minus(SimpleMatrix.filled(T, T, 1.0 / T).mult(columns));
+        SimpleMatrix means = SimpleMatrix.filled(1, T, 1.0 / T).mult(columns);
+        return columns.minus(SimpleMatrix.ones(T, 1).mult(means));
     }
 
     /** With a mean square of 1, and its largest swing upwards. */

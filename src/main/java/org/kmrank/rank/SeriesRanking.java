@@ -14,7 +14,7 @@ import org.kmrank.score.SampleWeights;
  * @param modes for each gene, the regulator that it follows most
  * @param rhythms for each gene, its rhythm within the band of periods; unknown if none was asked for
  * @param restsOn for each gene, the sample that holds most of its variance; empty if none does
- * @param spectra the Hankel values of each partition, or of five under the default method; none if the dimension was given
+ * @param spectra the Hankel values of each partition, or of up to five under the default method; none if the dimension was given
  * @param remarks what the user should know of how the data were treated
  */
 public record SeriesRanking(
