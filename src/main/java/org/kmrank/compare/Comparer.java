@@ -16,7 +16,6 @@ import org.kmrank.curves.MinChange;
 import org.kmrank.curves.Unsmoothed;
 import org.kmrank.data.Experiment;
 import org.kmrank.data.GeneStatus;
-import org.kmrank.data.InputException;
 import org.kmrank.data.Remark;
 import org.kmrank.data.Series;
 import org.kmrank.engine.Backend;
@@ -46,13 +45,7 @@ public record Comparer(Backend backend, Workers workers, Monitor monitor) {
     /** Refuses, before any work, what can't be compared. */
     public static void check(Experiment experiment, CompareSettings settings) {
         Reference.among(names(experiment.series()), settings.reference());
-        int times = experiment.series().stream()
-                .mapToInt(series -> series.course().timeCount())
-                .sum();
-        if (times > Capacity.MOST_TIMES) {
-            throw new InputException("compare takes %d times over all series, not %d; choose fewer with --columns."
-                    .formatted(Capacity.MOST_TIMES, times));
-        }
+        Capacity.checkComparison(experiment);
         PeriodBand band = settings.period();
         if (band != null) {
             experiment.series().forEach(series -> band.check(series.course().sampling()));

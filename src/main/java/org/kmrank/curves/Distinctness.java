@@ -6,6 +6,7 @@ import org.ejml.dense.row.CommonOps_DDRM;
 import org.kmrank.data.Tasks;
 import org.kmrank.score.Measurements;
 import org.kmrank.stats.Eigensystem;
+import org.kmrank.stats.LeadingEigenvectors;
 import org.kmrank.stats.Orthonormal;
 import org.kmrank.stats.Subsample;
 
@@ -20,6 +21,8 @@ public final class Distinctness {
     private static final int ENOUGH_GENES = 2400;
     /** A direction with a smaller l counts in full. */
     private static final double FAINTEST = 0.1;
+
+    private static final int MOST_OF_A_LONG_SERIES = 16;
 
     private Distinctness() {}
 
@@ -77,9 +80,11 @@ public final class Distinctness {
             }
             noise += own / variance;
         }
-        DMatrixRMaj moments = CommonOps_DDRM.multTransA(standardised, standardised, null);
-        CommonOps_DDRM.divide(moments, noise);
-        Eigensystem all = Eigensystem.of(moments);
+        CommonOps_DDRM.divide(standardised, Math.sqrt(noise));
+        Eigensystem all = genes.design().isLong()
+                ? LeadingEigenvectors.of(
+                        CommonOps_DDRM.transpose(standardised, null).get2DData(), MOST_OF_A_LONG_SERIES)
+                : Eigensystem.of(CommonOps_DDRM.multTransA(standardised, standardised, null));
         return all.first(all.above(FAINTEST).rank());
     }
 

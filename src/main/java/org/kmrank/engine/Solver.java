@@ -1,5 +1,6 @@
 package org.kmrank.engine;
 
+import java.util.function.IntFunction;
 import java.util.random.RandomGenerator;
 import org.ejml.data.DMatrixRMaj;
 import org.kmrank.engine.CourseModel.Kernel;
@@ -20,8 +21,8 @@ public interface Solver {
         /** Without a kernel. */
         Fit flat();
 
-        /** At each of the kernel's levels. */
-        Fit[] fits(Kernel kernel);
+        /** For the number of each of the kernel's levels. */
+        IntFunction<Fit> fits(Kernel kernel);
     }
 
     /** One gene under one component. */

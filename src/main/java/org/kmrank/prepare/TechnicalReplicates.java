@@ -11,6 +11,7 @@ import java.util.stream.IntStream;
 import org.kmrank.data.TimeCourse;
 import org.kmrank.data.ValueColumns;
 import org.kmrank.stats.Median;
+import org.kmrank.stats.Subsample;
 
 /**
  * Finds columns of one time and series that measure one biological sample. Taken for replicates, they would make the
@@ -81,7 +82,11 @@ final class TechnicalReplicates {
         List<Pair> pairs = new ArrayList<>();
         double dispersions = 0;
         double variances = 0;
+        double[][] few = glance(counts);
         for (Pair pair : candidates) {
+            if (Excess.of(few[pair.first], few[pair.second]).meanChiSquare > 2 * MOST_CHI_SQUARE) {
+                continue;
+            }
             Excess excess = Excess.of(counts[pair.first], counts[pair.second]);
             if (excess.meanChiSquare < MOST_CHI_SQUARE && isOfLanes(excess.dispersion, 4 * excess.error)) {
                 pairs.add(pair);
@@ -160,7 +165,10 @@ final class TechnicalReplicates {
                 .filter(distance -> distance > 0)
                 .min()
                 .orElse(0);
+        // A glance at a few genes dismisses most pairs, which among hundreds of replicates are very many.
+        double[][] few = glance(logs);
         return candidates.stream()
+                .filter(pair -> !(distance(few[pair.first], few[pair.second]) > 2 * NEARLY_IDENTICAL * closest))
                 .filter(pair -> distance(logs[pair.first], logs[pair.second]) < NEARLY_IDENTICAL * closest)
                 .toList();
     }
@@ -196,6 +204,14 @@ final class TechnicalReplicates {
                                 .limit(MOST_PARTNERS)
                                 .map(other -> new Pair(own.get(i), other))))
                 .toList();
+    }
+
+    private static double[][] glance(double[][] samples) {
+        return Arrays.stream(samples)
+                .map(genes -> Arrays.stream(Subsample.spread(genes.length, 2 * FEWEST_GENES))
+                        .mapToDouble(gene -> genes[gene])
+                        .toArray())
+                .toArray(double[][]::new);
     }
 
     /** An array for each sample. */

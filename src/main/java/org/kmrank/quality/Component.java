@@ -3,10 +3,10 @@ package org.kmrank.quality;
 import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.List;
-import java.util.stream.IntStream;
 import org.ejml.dense.row.CommonOps_DDRM;
 import org.kmrank.stats.Eigensystem;
 import org.kmrank.stats.LeadingEigenvectors;
+import org.kmrank.stats.Orthonormal;
 
 /**
  * A principal component of the samples.
@@ -17,10 +17,9 @@ import org.kmrank.stats.LeadingEigenvectors;
 public record Component(double share, double[] scores) {
     /** Takes each sample's values less the genes' means. */
     static List<Component> first(int count, double[][] centred) {
-        double[][] gram = LeadingEigenvectors.gram(centred);
         double total =
-                IntStream.range(0, gram.length).mapToDouble(s -> gram[s][s]).sum();
-        Eigensystem eigen = LeadingEigenvectors.of(gram, count);
+                Arrays.stream(centred).mapToDouble(x -> Orthonormal.dot(x, x)).sum();
+        Eigensystem eigen = LeadingEigenvectors.of(centred, count);
         List<Component> components = new ArrayList<>();
         for (int k = 0; k < eigen.rank(); k++) {
             double[] vector = CommonOps_DDRM.extractColumn(eigen.vectors(), k, null).data;

@@ -7,7 +7,6 @@ import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import java.util.stream.Collectors;
-import java.util.stream.IntStream;
 import java.util.stream.Stream;
 import org.hipparchus.util.Precision;
 import org.jspecify.annotations.Nullable;
@@ -56,10 +55,10 @@ public final class Quality {
         return correlations;
     }
 
-    /** The first few, largest first. None of over 2,000 samples. */
+    /** The first few, largest first. */
     public synchronized List<Component> components() {
         if (components == null) {
-            components = samples.size() > MOST_SAMPLES ? List.of() : Component.first(COMPONENTS, profiles.centred());
+            components = Component.first(COMPONENTS, profiles.centred());
         }
         return components;
     }
@@ -77,6 +76,7 @@ public final class Quality {
         for (Series series : experiment.series()) {
             Sampling sampling = series.course().sampling();
             double[][] own = Arrays.copyOfRange(vectors, checks.size(), checks.size() + sampling.sampleCount());
+            double[] withPeers = correlationsWithPeers(sampling, own);
             Map<List<?>, Integer> seen = new HashMap<>();
             for (int s = 0; s < own.length; s++) {
                 Sample sample = sampling.samples().get(s).withSeries(series.name());
@@ -104,7 +104,7 @@ public final class Quality {
                         series.transform() == Transform.COUNTS
                                 ? series.libraries().sizes()[s]
                                 : Double.NaN,
-                        correlationWithPeers(s, sampling, own)));
+                        withPeers[s]));
             }
         }
         return new Quality(checks, profiles);
@@ -114,15 +114,32 @@ public final class Quality {
         return List.of(sample.name(), sample.time(), series);
     }
 
-    private static double correlationWithPeers(int s, Sampling sampling, double[][] vectors) {
-        int t = sampling.timeIndex(s);
-        int reach = sampling.replicates(t) > 1 ? 0 : 1;
-        return IntStream.range(0, vectors.length)
-                .filter(other -> other != s && Math.abs(sampling.timeIndex(other) - t) <= reach)
-                .mapToDouble(other -> Orthonormal.dot(vectors[s], vectors[other]))
-                .filter(Double::isFinite)
-                .average()
-                .orElse(Double.NaN);
+    /** Each sample's mean one with its replicates or else with the times beside it, from the sum of each time's vectors. */
+    private static double[] correlationsWithPeers(Sampling sampling, double[][] vectors) {
+        int T = sampling.timeCount();
+        double[][] sums = new double[T][vectors[0].length];
+        int[] counts = new int[T];
+        double[] squares =
+                Arrays.stream(vectors).mapToDouble(x -> Orthonormal.dot(x, x)).toArray();
+        for (int s = 0; s < vectors.length; s++) {
+            if (Double.isFinite(squares[s])) {
+                Orthonormal.addScaled(1, vectors[s], sums[sampling.timeIndex(s)]);
+                counts[sampling.timeIndex(s)]++;
+            }
+        }
+        double[] correlations = new double[vectors.length];
+        for (int s = 0; s < vectors.length; s++) {
+            int own = sampling.timeIndex(s);
+            int reach = sampling.replicates(own) > 1 ? 0 : 1;
+            double sum = -squares[s];
+            int peers = -1;
+            for (int t = Math.max(0, own - reach); t <= Math.min(T - 1, own + reach); t++) {
+                sum += Orthonormal.dot(vectors[s], sums[t]);
+                peers += counts[t];
+            }
+            correlations[s] = peers > 0 ? sum / peers : Double.NaN;
+        }
+        return correlations;
     }
 
     /** The warnings, which name the samples. */

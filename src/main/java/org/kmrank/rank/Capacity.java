@@ -2,7 +2,8 @@ package org.kmrank.rank;
 
 import java.util.Collections;
 import java.util.Comparator;
-import java.util.stream.LongStream;
+import java.util.List;
+import java.util.function.DoubleUnaryOperator;
 import org.kmrank.data.Experiment;
 import org.kmrank.data.Heap;
 import org.kmrank.data.InputException;
@@ -10,14 +11,27 @@ import org.kmrank.data.Series;
 import org.kmrank.data.TimeCourse;
 import org.kmrank.model.Method;
 import org.kmrank.quality.Quality;
+import org.kmrank.score.LongSeries;
+import org.kmrank.stats.Bisection;
 
-/** Refuses, before any work, a ranking that could not finish. */
+/** Refuses, before any work, a ranking or a comparison that could not finish. */
 public final class Capacity {
-    /** Each kernel of a score or a curve is decomposed as a matrix of times by times, which takes minutes at this size. */
-    public static final int MOST_TIMES = 1000;
-
     private static final long PROGRAM = 16 << 20;
     private static final int STEPS = 100;
+
+    /**
+     * The heap that a gene takes with its curves and report. These figures and those of kernels are fitted to the smallest
+     * heaps in which tall, wide and replicated tables ran.
+     */
+    private record GeneBytes(double ofSample, double ofTime, double own) {
+        double of(TimeCourse course) {
+            return ofSample * course.sampleCount() + ofTime * course.timeCount() + own;
+        }
+    }
+
+    private static final GeneBytes DEFAULT = new GeneBytes(45, 62, 1400);
+    private static final GeneBytes PAPER = new GeneBytes(28, 0, 300);
+    private static final GeneBytes COMPARISON = new GeneBytes(45, 31, 700);
 
     private Capacity() {}
 
@@ -26,60 +40,79 @@ public final class Capacity {
     }
 
     static void check(Experiment experiment, RankSettings settings, long heap) {
-        boolean isDefault = settings.method() == Method.DEFAULT;
-        for (Series series : experiment.series()) {
-            TimeCourse course = series.course();
-            settings.check(course.sampling());
-            if (isDefault && course.timeCount() > MOST_TIMES) {
-                throw new InputException(
-                        "The default method takes %d times a series, not %d; choose fewer with --columns, or use --method paper."
-                                .formatted(MOST_TIMES, course.timeCount()));
-            }
+        List<Series> all = experiment.series();
+        all.forEach(series -> settings.check(series.course().sampling()));
+        if (settings.period() != null) {
+            all.forEach(series -> checkTimes(
+                    "--period takes %d times a series", series.course().timeCount()));
         }
-        long needed = bytes(experiment, isDefault, 1);
-        if (needed > heap) {
+        // The report holds the genes of all series at once, but kernels are worked on series by series.
+        double ofKernels = all.stream()
+                .mapToDouble(series -> ofKernels(series.course(), settings.period() != null))
+                .max()
+                .orElseThrow();
+        boolean isDefault = settings.method() == Method.DEFAULT;
+        checkHeap("rank", all, isDefault ? DEFAULT : PAPER, ofKernels, heap);
+    }
+
+    public static void checkComparison(Experiment experiment) {
+        checkComparison(experiment, Heap.ALL.bytes());
+    }
+
+    static void checkComparison(Experiment experiment, long heap) {
+        List<Series> all = experiment.series();
+        int times = all.stream().mapToInt(series -> series.course().timeCount()).sum();
+        int samples =
+                all.stream().mapToInt(series -> series.course().sampleCount()).sum();
+        checkTimes("compare takes %d times over all series", times);
+        checkHeap("compare", all, COMPARISON, ofMatrices(times, samples), heap);
+    }
+
+    private static void checkTimes(String limit, int times) {
+        if (times > LongSeries.MOST_TIMES_OF_MATRICES) {
+            throw new InputException(limit.formatted(LongSeries.MOST_TIMES_OF_MATRICES) + ", not " + times
+                    + "; choose fewer with --columns.");
+        }
+    }
+
+    private static void checkHeap(String verb, List<Series> all, GeneBytes ofGene, double ofKernels, long heap) {
+        double ofGenes = all.stream()
+                .mapToDouble(series -> series.usableRows().length * ofGene.of(series.course()))
+                .sum();
+        int samples =
+                all.stream().mapToInt(series -> series.course().sampleCount()).sum();
+        double fixed = PROGRAM + (samples > Quality.MOST_SAMPLES ? 0 : 24.0 * samples * samples);
+        // Genes and kernels peak at different moments.
+        DoubleUnaryOperator bytes =
+                share -> fixed + Math.max(share * ofGenes, ofKernels) + Math.min(share * ofGenes, ofKernels) / 2;
+        if (bytes.applyAsDouble(1) > heap) {
             Series largest = Collections.max(
-                    experiment.series(),
-                    Comparator.comparingInt(series -> series.course().sampleCount()));
+                    all, Comparator.comparingInt(series -> series.course().sampleCount()));
             int genes = largest.usableRows().length;
-            long fitting = LongStream.range(0, STEPS)
-                            .filter(step -> bytes(experiment, isDefault, (double) step / STEPS) <= heap)
-                            .max()
-                            .orElse(0)
-                    * genes
-                    / STEPS;
-            throw new InputException("There is memory to rank about %d genes of %d samples, not %d; %s."
-                    .formatted(fitting, largest.course().sampleCount(), genes, Heap.howToGetMore(needed)));
+            double share = Bisection.lastWhere(part -> bytes.applyAsDouble(part) <= heap, 0, 1);
+            throw new InputException("There is memory to %s about %d genes of %d samples, not %d; %s."
+                    .formatted(
+                            verb,
+                            (long) (share * STEPS) * genes / STEPS,
+                            largest.course().sampleCount(),
+                            genes,
+                            Heap.howToGetMore((long) bytes.applyAsDouble(1))));
         }
     }
 
     /** What the work on one series takes beyond its results: copies of its values, and its kernels. */
     static long bytesAtWork(TimeCourse course) {
-        return (long) (4.0 * Double.BYTES * course.values().length + ofKernels(course));
+        return (long) (4.0 * Double.BYTES * course.values().length + ofKernels(course, true));
     }
 
-    private static double ofKernels(TimeCourse course) {
-        return 1100 * Math.pow(course.timeCount(), 2) + 125 * Math.pow(course.sampleCount(), 2);
+    private static double ofKernels(TimeCourse course, boolean mayNeedMatrices) {
+        boolean hasFilters = mayNeedMatrices
+                ? course.timeCount() > LongSeries.MOST_TIMES_OF_MATRICES
+                : LongSeries.suits(course.sampling(), course.geneCount());
+        return hasFilters ? 20_000.0 * course.sampleCount() : ofMatrices(course.timeCount(), course.sampleCount());
     }
 
-    /**
-     * The heap that a ranking with its curves and report takes, for some share of the genes. The figures are fitted to
-     * the smallest heaps in which tall, wide and replicated tables ran.
-     */
-    private static long bytes(Experiment experiment, boolean isDefault, double share) {
-        double ofGenes = 0;
-        double ofKernels = 0;
-        double samples = 0;
-        for (Series series : experiment.series()) {
-            double S = series.course().sampleCount();
-            double T = series.course().timeCount();
-            // The report holds the genes of all series at once, but kernels are worked on series by series.
-            ofGenes += share * series.usableRows().length * (isDefault ? 45 * S + 62 * T + 1400 : 28 * S + 300);
-            ofKernels = Math.max(ofKernels, isDefault ? ofKernels(series.course()) : 0);
-            samples += S;
-        }
-        double ofChecks = 24 * Math.pow(Math.min(samples, Quality.MOST_SAMPLES), 2);
-        // The two peak at different moments.
-        return (long) (PROGRAM + ofChecks + Math.max(ofGenes, ofKernels) + Math.min(ofGenes, ofKernels) / 2);
+    private static double ofMatrices(double T, double S) {
+        return 700 * T * T + 525 * S * T;
     }
 }

@@ -1,20 +1,21 @@
 package org.kmrank.rank;
 
+import org.kmrank.curves.GeneCurves;
+import org.kmrank.engine.GeneScorer;
+import org.kmrank.curves.Unsmoothed;
 import java.util.Arrays;
 import java.util.Collections;
 import java.util.List;
-import org.kmrank.curves.GeneCurves;
-import org.kmrank.curves.Unsmoothed;
 import org.kmrank.data.GeneScales;
 import org.kmrank.data.Series;
 import org.kmrank.data.TimeCourse;
 import org.kmrank.engine.Backend;
 import org.kmrank.engine.CourseModel;
-import org.kmrank.engine.GeneScorer;
 import org.kmrank.engine.Workers;
 import org.kmrank.fit.Artefacts;
 import org.kmrank.fit.FitTimes;
 import org.kmrank.fit.Split;
+import org.kmrank.score.LongSeries;
 import org.kmrank.score.Measurements;
 import org.kmrank.score.SampleWeights;
 
@@ -65,7 +66,7 @@ final class PaperScoring implements Scoring {
     @Override
     public Scores scores(PartitionedFits fits, boolean wantsCurves) {
         Artefacts none = Artefacts.none(centred.timeCount());
-        if (!wantsCurves || centred.timeCount() > Capacity.MOST_TIMES) {
+        if (!wantsCurves) {
             return new Scores(
                     fits.regulation(),
                     null,
@@ -76,19 +77,16 @@ final class PaperScoring implements Scoring {
                     List.of());
         }
         Measurements genes = new Measurements(series.usable(), series.transform(), backend, workers);
-        TimeCourses courses = new TimeCourses(genes, List.of(), workers);
-        CourseModel model = courses.model();
-        try (GeneScorer scorer = genes.scorer(genes.winsorised(), model, backend)) {
-            GeneCurves curves = new GeneCurves(genes, scorer, model);
-            Unsmoothed unsmoothed = new Unsmoothed(genes, model, curves.evidence(), false, backend);
-            return new Scores(
-                    fits.regulation(),
-                    new Fitted(curves, unsmoothed, unsmoothed),
-                    List.of(),
-                    genes.restsOn(),
-                    genes.sampleWeights(),
-                    none,
-                    List.of());
-        }
+        CourseModel model = LongSeries.suits(centred.sampling(), centred.geneCount())
+                ? new LongSeries(genes).ofCurves(genes.priorFreedom())
+                : new TimeCourses(genes, List.of(), workers).model();
+        return new Scores(
+                fits.regulation(),
+                Fitted.of(genes, model, backend),
+                List.of(),
+                genes.restsOn(),
+                genes.sampleWeights(),
+                none,
+                List.of());
     }
 }

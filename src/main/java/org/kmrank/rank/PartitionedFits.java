@@ -137,7 +137,7 @@ record PartitionedFits(
         List<FittedSignal> signals =
                 digests.stream().map(Digest::signal).filter(Objects::nonNull).toList();
         return digests.stream().allMatch(digest -> digest.usable > 0)
-                && FittedSignal.relativeError(signals) < AGREEMENT;
+                && (signals.isEmpty() || FittedSignal.relativeError(signals) < AGREEMENT);
     }
 
     private static List<List<HankelSpectrum>> spectra(List<Plan> plans, List<List<Split>> splits, BatchFitter fitter) {

@@ -76,6 +76,9 @@ public final class Design {
     /** From so many subjects, or samples of a group, matrices over the samples cost more than their structure does. */
     private static final int MANY = 24;
 
+    /** Beyond so many times, matrices of times by times are dear. */
+    public static final int MANY_TIMES = 200;
+
     private final Sampling sampling;
     private final Factor groupOfSample;
     private final List<Group> groups;
@@ -132,6 +135,10 @@ public final class Design {
         return isReplicated() && Math.max(levels().levels().count, size() / groups.size()) >= MANY;
     }
 
+    public boolean isLong() {
+        return sampling.timeCount() > MANY_TIMES;
+    }
+
     /** With two subjects in a series, half of their signs would leave no residual. */
     public boolean canResampleSubjects() {
         return hasSubjects()
@@ -178,6 +185,13 @@ public final class Design {
     Terms allButNoise() {
         if (isReplicated()) {
             return levels().and(groupOfSample);
+        }
+        if (isLong()) {
+            // A level for every two times leaves as much as the slower half of the waves does, and needs no columns.
+            double[] times = sampling.times();
+            return levels().and(Factor.of(
+                    sampling.samples(),
+                    sample -> List.of(sample.series(), Arrays.binarySearch(times, sample.time()) / 2)));
         }
         List<double[]> columns = new ArrayList<>();
         int T = sampling.timeCount();

@@ -61,17 +61,8 @@ public final class Geometry {
         this.workers = workers;
         nuisance = question.nuisance().span(weights);
         points = question.points(design, weights);
-        double total = Arrays.stream(weights).sum();
-        level = Arrays.stream(weights)
-                .map(weight -> question.contrasts() == null ? Math.sqrt(weight) / total : 0)
-                .toArray();
-
-        // Replicates show a fainter course, and leave no doubt that a strong one is not noise.
-        double lowest = LOWEST_LEVEL * Math.min(1, 2.0 * design.groups().size() / design.size());
-        double highest = HIGHEST_LEVEL * (design.isReplicated() ? 2 : 1);
-        levels = DoubleStream.iterate(lowest, c -> c <= highest, c -> c * LEVEL_RATIO)
-                .toArray();
-
+        level = question.contrasts() == null ? level(weights) : new double[weights.length];
+        levels = levels(design);
         List<Disturbance> disturbances = question.disturbances().stream()
                 .map(own -> own.weighted(weights))
                 .toList();
@@ -106,6 +97,22 @@ public final class Geometry {
                     .toList();
             noises = workers.map(choices, choice -> whitening(choice, covariances));
         }
+    }
+
+    /** The weights that make a gene's mean of its weighted values. */
+    static double[] level(double[] weights) {
+        double total = Arrays.stream(weights).sum();
+        return Arrays.stream(weights).map(weight -> Math.sqrt(weight) / total).toArray();
+    }
+
+    /** Replicates and long series show a fainter course, and replicates leave no doubt that a strong one is not noise. */
+    static double[] levels(Design design) {
+        double lowest = LOWEST_LEVEL
+                * Math.min(1, 2.0 * design.groups().size() / design.size())
+                * Math.min(1, (double) Design.MANY_TIMES / design.sampling().timeCount());
+        double highest = HIGHEST_LEVEL * (design.isReplicated() ? 2 : 1);
+        return DoubleStream.iterate(lowest, c -> c <= highest, c -> c * LEVEL_RATIO)
+                .toArray();
     }
 
     static List<double[]> weighted(List<double[]> columns, double[] weights) {

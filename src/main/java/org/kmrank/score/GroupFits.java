@@ -5,6 +5,7 @@ import static org.kmrank.stats.Orthonormal.dot;
 
 import java.util.Arrays;
 import java.util.List;
+import java.util.function.IntFunction;
 import org.ejml.data.DMatrixRMaj;
 import org.kmrank.engine.CourseModel.Kernel;
 import org.kmrank.engine.CourseModel.Readout;
@@ -74,13 +75,11 @@ record GroupFits(
     }
 
     @Override
-    public Fit[] fits(Kernel kernel) {
+    public IntFunction<Fit> fits(Kernel kernel) {
         double[] y = along(kernel.vectors(), z);
         double[][] u = new double[losses.size()][];
         Arrays.setAll(u, a -> along(kernel.vectors(), losses.get(a).u));
-        Fit[] fits = new Fit[kernel.levels().length];
-        Arrays.setAll(fits, l -> new KernelFit(this, kernel, l, y, u));
-        return fits;
+        return level -> new KernelFit(this, kernel, level, y, u);
     }
 
     /** vectors' x. */

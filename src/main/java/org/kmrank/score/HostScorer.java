@@ -145,12 +145,10 @@ record HostScorer(IntFunction<double[]> table, Workers workers) implements GeneS
                     .toList();
             double best = Double.NEGATIVE_INFINITY;
             for (int j : likeliestFirst) {
-                int c = j * each;
+                int first = j * each + 1;
                 for (Kernel kernel : bounds[j] > best - HOPELESS ? kernels(j) : List.<Kernel>of()) {
-                    for (Fit fit : noises[j].fits(kernel)) {
-                        set(++c, fit);
-                        best = Math.max(best, L[c]);
-                    }
+                    best = climb(noises[j].fits(kernel), first, kernel.levels().length, best);
+                    first += kernel.levels().length;
                 }
             }
             double peak = Arrays.stream(L).max().orElseThrow();
@@ -158,6 +156,18 @@ record HostScorer(IntFunction<double[]> table, Workers workers) implements GeneS
             for (int c = 0; c < L.length; c++) {
                 L[c] = L[c] - peak > LEAST_LOG ? Math.exp(L[c] - peak) : least;
             }
+        }
+
+        /** Up a kernel's levels, until the likelihood is falling and hopeless. Takes and returns the best kernel's so far. */
+        private double climb(IntFunction<Fit> ofLevels, int first, int levels, double best) {
+            for (int c = first; c < first + levels; c++) {
+                set(c, ofLevels.apply(c - first));
+                best = Math.max(best, L[c]);
+                if (c > first && L[c] < L[c - 1] && L[c] < best - HOPELESS) {
+                    break;
+                }
+            }
+            return best;
         }
 
         private List<Kernel> kernels(int noise) {

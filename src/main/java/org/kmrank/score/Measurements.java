@@ -77,7 +77,7 @@ public final class Measurements {
     }
 
     private VariancePrior prior(double[] deviations, double[] levels, Backend backend) {
-        if (design.isCohort()) {
+        if (design.isCohort() || design.isLong()) {
             return priorOfManySamples(levels);
         }
         int S = design.size();

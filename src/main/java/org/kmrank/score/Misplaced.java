@@ -298,8 +298,9 @@ final class Misplaced {
         Factor groups = design.groupOfSample();
         Map<String, double[]> last = new HashMap<>();
         double squares = 0;
+        List<int[]> ofGroups = groups.members();
         for (int group = 0; group < groups.count(); group++) {
-            int[] members = groups.members(group);
+            int[] members = ofGroups.get(group);
             double[] mean = new double[points[0].length];
             for (int s : members) {
                 mean = sum(1, mean, 1.0 / members.length, points[s]);

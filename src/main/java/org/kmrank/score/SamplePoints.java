@@ -51,7 +51,7 @@ final class SamplePoints {
         for (int s = 0; s < S; s++) {
             CommonOps_DDRM.divide(DMatrixRMaj.wrap(1, some.geneCount(), profiles[s]), spreads[s]);
         }
-        Eigensystem components = LeadingEigenvectors.of(LeadingEigenvectors.gram(profiles), count);
+        Eigensystem components = LeadingEigenvectors.of(profiles, count);
         DMatrixRMaj scores = components.map(Math::sqrt).scaledVectors();
         CommonOps_DDRM.multRows(spreads, scores);
         return IntStream.range(0, components.rank())

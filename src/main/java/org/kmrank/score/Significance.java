@@ -11,6 +11,7 @@ import org.kmrank.engine.GeneSet;
 import org.kmrank.engine.Workers;
 import org.kmrank.engine.Workers.Both;
 import org.kmrank.score.Geometry.Kernels;
+import org.kmrank.stats.Orthonormal;
 
 /**
  * Each gene's p. The statistic is its Bayes factor for the signal kernels, which the genome weights. It is calibrated
@@ -35,20 +36,36 @@ public record Significance(Backend backend, Workers workers) {
      * deny to any real one. So the signal is tested against noise as ever, then against all, and the larger p holds.
      */
     public double[] p(Measurements genes, Geometry geometry, List<Kernels> signals, List<Kernels> rivals) {
-        // Without replicates the prior is a guess. Each gene's p then holds whatever its variance.
-        double priorFreedom = genes.design().isReplicated() ? genes.priorFreedom() : 0;
-        CourseModel model = geometry.model(signals, priorFreedom);
-        CourseModel all = geometry.model(Design.join(signals, rivals), priorFreedom);
+        return p(
+                genes,
+                geometry.nuisance(),
+                geometry.model(signals, priorFreedom(genes)),
+                geometry.model(Design.join(signals, rivals), priorFreedom(genes)));
+    }
+
+    /** Whether each gene of a long series depends on time. */
+    public double[] p(Measurements genes, LongSeries series) {
+        CourseModel model = series.ofTime(priorFreedom(genes));
+        return p(genes, series.nuisance(), model, model);
+    }
+
+    /** Without replicates the prior is a guess. Each gene's p then holds whatever its variance. */
+    private static double priorFreedom(Measurements genes) {
+        return genes.design().isReplicated() ? genes.priorFreedom() : 0;
+    }
+
+    /** Takes the model of the signals, and that of all kernels. */
+    private double[] p(Measurements genes, Orthonormal nuisance, CourseModel model, CourseModel all) {
         int n = genes.geneCount();
         try (GeneScorer scorer = genes.scorer(genes.observed(), model, backend)) {
             Both<Calibration, RotationRounds> both = workers.both(
-                    () -> calibrate(genes, geometry, model, MixtureWeights.learn(scorer, all, n), scorer),
-                    () -> RotationRounds.of(model, geometry.nuisance(), scorer, n, workers, ROUNDS));
+                    () -> calibrate(genes, nuisance, model, MixtureWeights.learn(scorer, all, n), scorer),
+                    () -> RotationRounds.of(model, nuisance, scorer, n, workers, ROUNDS));
             Calibration own = both.first();
             NullTail together = both.second().tail(own.ofFixed);
             double[] p =
                     p(own.evidence, model, withoutRivals(own.ofAll, model), Design.join(own.tails, List.of(together)));
-            if (!rivals.isEmpty()) {
+            if (own.ofAll.length > model.signalComponents().length) {
                 List<NullTail> tails = NullDraws.tails(all, List.of(own.ofAll), backend, workers, DRAWS);
                 double[] ofRivals = p(evidence(genes, scorer, all, own.ofAll), all, own.ofAll, tails);
                 Arrays.setAll(p, gene -> Math.max(p[gene], ofRivals[gene]));
@@ -61,7 +78,7 @@ public record Significance(Backend backend, Workers workers) {
     private record Calibration(double[] ofAll, Evidence evidence, List<NullTail> tails, NullTail ofFixed) {}
 
     private Calibration calibrate(
-            Measurements genes, Geometry geometry, CourseModel model, double[] ofAll, GeneScorer scorer) {
+            Measurements genes, Orthonormal nuisance, CourseModel model, double[] ofAll, GeneScorer scorer) {
         double[] weights = withoutRivals(ofAll, model);
         Both<List<NullTail>, Evidence> both = workers.both(
                 () -> NullDraws.tails(
@@ -69,7 +86,7 @@ public record Significance(Backend backend, Workers workers) {
                 () -> evidence(genes, scorer, model, weights));
         List<NullTail> tails = new ArrayList<>(List.of(both.first().getFirst()));
         if (model.noises().size() > 1 && genes.design().canResampleSubjects()) {
-            tails.add(SubjectBootstrap.tail(genes, geometry, model, weights, backend, workers, SIGNS));
+            tails.add(SubjectBootstrap.tail(genes, nuisance, model, weights, backend, workers, SIGNS));
         }
         return new Calibration(ofAll, both.second(), tails, both.first().getLast());
     }

@@ -32,7 +32,7 @@ final class SubjectBootstrap {
     /** Takes what is left of each gene beside the question's nuisance and any course of each series. */
     static NullTail tail(
             Measurements genes,
-            Geometry geometry,
+            Orthonormal nuisance,
             CourseModel model,
             double[] weights,
             Backend backend,
@@ -42,9 +42,9 @@ final class SubjectBootstrap {
         int S = design.size();
         Orthonormal fitted = Orthonormal.of(
                 S,
-                geometry.nuisance().disjoint(),
+                nuisance.disjoint(),
                 Design.join(
-                        geometry.nuisance().vectors(),
+                        nuisance.vectors(),
                         Geometry.weighted(design.groupOfSample().columns(), genes.weights())));
         Factor subjects = Factor.of(design.sampling().samples(), Sample::subject);
         // The groups' means took this share of the residuals.

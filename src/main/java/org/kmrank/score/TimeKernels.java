@@ -4,6 +4,7 @@ import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.List;
 import java.util.function.DoubleUnaryOperator;
+import java.util.stream.DoubleStream;
 import java.util.stream.IntStream;
 import org.ejml.data.DMatrixRMaj;
 import org.ejml.dense.row.CommonOps_DDRM;
@@ -26,6 +27,7 @@ public final class TimeKernels {
 
     private static final double PERIOD_RATIO = 1.3;
     private static final int MOST_RHYTHMS = 10;
+    private static final double GROWTH = 0.3;
     private static final double COHERENT_CYCLES = 2;
 
     private final int T;
@@ -55,7 +57,7 @@ public final class TimeKernels {
     }
 
     public DMatrixRMaj lasting() {
-        return stationary(clock, gaps -> Math.pow(LASTING, gaps));
+        return Markov.autoregression(clock, LASTING).covariance();
     }
 
     public DMatrixRMaj constant() {
@@ -71,15 +73,15 @@ public final class TimeKernels {
     }
 
     public DMatrixRMaj brief() {
-        return stationary(clock, gaps -> Math.pow(BRIEF, gaps));
+        return Markov.autoregression(clock, BRIEF).covariance();
     }
 
     public DMatrixRMaj quick() {
-        return smooth(clock, QUICK_GAPS);
+        return Markov.smooth(clock, QUICK_GAPS).covariance();
     }
 
     public DMatrixRMaj slow() {
-        return smooth(clock, SLOW_SHARE * T);
+        return Markov.smooth(clock, SLOW_SHARE * T).covariance();
     }
 
     /** A course without any roughness, as a spline of a few degrees of freedom is. */
@@ -94,30 +96,41 @@ public final class TimeKernels {
 
     /** Autoregressions, smooth courses and damped rhythms; with replicates also any course. */
     public List<DMatrixRMaj> all(boolean hasReplicates) {
-        List<DMatrixRMaj> kernels = new ArrayList<>(autoregressions());
-        kernels.add(quick());
-        kernels.add(smooth(elapsed, Math.max(2 * QUICK_GAPS, SLOW_SHARE * T)));
-        double ratio = Math.max(PERIOD_RATIO, Math.pow(T / SHORTEST_PERIOD, 1.0 / MOST_RHYTHMS) + 1e-9);
-        for (double period = SHORTEST_PERIOD; period < T; period *= ratio) {
-            kernels.add(rhythm(clock, period, COHERENT_CYCLES));
-        }
+        return courses(hasReplicates).stream().map(Markov::covariance).toList();
+    }
+
+    /** The same as state space models. The first is nearly free to take any course. */
+    List<Markov> courses(boolean hasReplicates) {
+        List<Markov> courses = new ArrayList<>(List.of(
+                Markov.autoregression(clock, BRIEF),
+                Markov.autoregression(clock, LASTING),
+                Markov.smooth(clock, QUICK_GAPS),
+                Markov.smooth(elapsed, Math.max(2 * QUICK_GAPS, SLOW_SHARE * T))));
+        periods().forEach(period -> courses.add(Markov.rhythm(clock, period, COHERENT_CYCLES)));
         if (hasReplicates) {
-            kernels.add(any());
+            courses.add(Markov.autoregression(order, 0));
         }
-        return kernels;
+        return courses;
     }
 
-    /** A rhythm that keeps its phase for about so many cycles. */
-    public static DMatrixRMaj rhythm(double[] times, double period, double cycles) {
-        return stationary(times, dt -> Math.exp(-dt / (cycles * period)) * Math.cos(2 * Math.PI * dt / period));
+    /**
+     * Over a long series, even steps would leave gaps in which a fast rhythm looks white. A slow one is seen by the smooth
+     * kernels too, so there the steps start small and grow.
+     */
+    private DoubleStream periods() {
+        if (T > Design.MANY_TIMES) {
+            return DoubleStream.iterate(
+                    SHORTEST_PERIOD / PERIOD_RATIO,
+                    period -> period < T,
+                    period -> period * Math.max(PERIOD_RATIO, Math.pow(period / SHORTEST_PERIOD, GROWTH)));
+        }
+        double ratio = Math.max(PERIOD_RATIO, Math.pow(T / SHORTEST_PERIOD, 1.0 / MOST_RHYTHMS) + 1e-9);
+        return DoubleStream.iterate(SHORTEST_PERIOD, period -> period < T, period -> period * ratio);
     }
 
-    /** Matern's covariance of order 3/2. A rougher one would take noise for signal, and a smoother one rings at steps. */
-    private static DMatrixRMaj smooth(double[] times, double length) {
-        return stationary(times, dt -> {
-            double r = Math.sqrt(3) * dt / length;
-            return (1 + r) * Math.exp(-r);
-        });
+    /** A course that is 0 but at the time with this index. */
+    Markov pulse(int time) {
+        return Markov.pulse(order, time);
     }
 
     private static DMatrixRMaj stationary(double[] times, DoubleUnaryOperator correlation) {

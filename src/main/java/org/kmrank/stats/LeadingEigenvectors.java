@@ -7,23 +7,24 @@ import java.util.SplittableRandom;
 import org.ejml.data.DMatrixRMaj;
 import org.ejml.dense.row.CommonOps_DDRM;
 
-/** The first few eigenvectors of a Gram matrix, at a cost that grows only with the square of its size. */
+/** The first few eigenvectors of a Gram matrix, without that matrix, at a cost in proportion to its size. */
 public final class LeadingEigenvectors {
     /** The blocks of a Krylov space. It is exact for a matrix of so many times the vectors that are wanted. */
     private static final int BLOCKS = 8;
 
     private LeadingEigenvectors() {}
 
-    /** Fewer, if the matrix has a lower rank. */
-    public static Eigensystem of(double[][] gram, int count) {
-        int size = gram.length;
+    /** Of the products of each pair of these rows. Fewer, if they have a lower rank. */
+    public static Eigensystem of(double[][] rows, int count) {
+        int size = rows.length;
         Orthonormal space = Orthonormal.of(size, List.of());
         Orthonormal block = space.randomBeyond(count, new SplittableRandom(1));
         List<double[]> images = new ArrayList<>();
         List<double[]> vectors = new ArrayList<>();
         for (int round = 0; round < BLOCKS; round++) {
-            List<double[]> products =
-                    block.vectors().stream().map(vector -> times(gram, vector)).toList();
+            List<double[]> products = block.vectors().stream()
+                    .map(vector -> timesGram(rows, vector))
+                    .toList();
             vectors.addAll(block.vectors());
             images.addAll(products);
             space = new Orthonormal(size, vectors);
@@ -47,9 +48,11 @@ public final class LeadingEigenvectors {
         return gram;
     }
 
-    private static double[] times(double[][] matrix, double[] vector) {
-        return Arrays.stream(matrix)
-                .mapToDouble(row -> Orthonormal.dot(row, vector))
-                .toArray();
+    private static double[] timesGram(double[][] rows, double[] vector) {
+        double[] mix = new double[rows[0].length];
+        for (int i = 0; i < rows.length; i++) {
+            Orthonormal.addScaled(vector[i], rows[i], mix);
+        }
+        return Arrays.stream(rows).mapToDouble(row -> Orthonormal.dot(row, mix)).toArray();
     }
 }

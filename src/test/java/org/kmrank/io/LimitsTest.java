@@ -30,7 +30,7 @@ class LimitsTest {
                 Inputs.table(IntStream.rangeClosed(0, Limits.SAMPLES)
                         .mapToObj(Integer::toString)
                         .toList()),
-                "limit of 5000; choose some with --columns");
+                "limit of 16000; choose some with --columns");
         assertRefused(HEADER + "\t".repeat(Limits.COLUMNS), "line 2: the line passes the limit of 16384 columns");
         assertRefused(HEADER + GENE + "\n".repeat(Limits.LINES), "limit of 5000000 lines");
         assertRefused(HEADER + GENE + "x".repeat(Limits.LINE_LENGTH + 1), "line 3: the line passes the limit");

@@ -6,7 +6,7 @@ import org.kmrank.data.InputException;
 /** The largest input that is read. Each limit is far above real use, and is checked while reading. */
 public final class Limits {
     public static final int GENES = 1_000_000;
-    public static final int SAMPLES = 5_000;
+    public static final int SAMPLES = 16_000;
     public static final int COLUMNS = 16_384;
     public static final int LINES = 5_000_000;
     public static final int LINE_LENGTH = 4_000_000;
