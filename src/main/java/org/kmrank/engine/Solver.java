@@ -45,6 +45,16 @@ public interface Solver {
     /** Under each of the first so many noises. Takes NaN in a missing cell. */
     Gene[] solve(double[] x, int noises);
 
+    /**
+     * The same gene with no more of a course than its subjects agree on, where they are enough to say.
+     *
+     * @param best its likeliest fit of a signal kernel, under this noise
+     * @param variance s^2 in that fit
+     */
+    default Gene[] agreed(double[] x, Gene[] gene, int noise, Fit best, double variance) {
+        return gene;
+    }
+
     /** Under white noise, after a {@link GeneSet.Rotation} with this basis and to these squares. */
     Gene turn(double[] x, DMatrixRMaj basis, double squares);
 

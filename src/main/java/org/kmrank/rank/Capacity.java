@@ -93,7 +93,7 @@ public final class Capacity {
             throw new InputException("There is memory to %s about %d genes of %d samples, not %d; %s."
                     .formatted(
                             verb,
-                            (long) (share * STEPS) * genes / STEPS,
+                            (long) (Math.floor(share * STEPS) * genes / STEPS),
                             largest.course().sampleCount(),
                             genes,
                             Heap.howToGetMore((long) bytes.applyAsDouble(1))));

@@ -14,7 +14,9 @@ import org.kmrank.data.Sample;
 import org.kmrank.engine.CourseModel.Kernel;
 import org.kmrank.engine.Solver;
 import org.kmrank.engine.Workers;
+import org.kmrank.model.Fit;
 import org.kmrank.score.Design.Factor;
+import org.kmrank.score.GroupFits.KernelFit;
 import org.kmrank.score.GroupFits.Loss;
 import org.kmrank.score.Question.Disturbance;
 import org.kmrank.stats.Eigensystem;
@@ -28,7 +30,7 @@ import org.kmrank.stats.Orthonormal;
  */
 final class Cohort implements Solver {
     /** A pivot that has lost all but this share of its column's squares is redundant. */
-    private static final double REDUNDANT = 1e-9;
+    static final double REDUNDANT = 1e-9;
 
     private final int size;
     private final Orthonormal nuisance;
@@ -36,6 +38,7 @@ final class Cohort implements Solver {
     private final double[] level;
     private final double levelVariance;
     private final List<int[]> subjects;
+    private final boolean hasManySubjects;
 
     /** For each sample, the columns in which it is not 0, and its figures there. */
     private final int[][] places;
@@ -68,6 +71,7 @@ final class Cohort implements Solver {
         subjects = design.hasSubjects()
                 ? Factor.of(design.sampling().samples(), Sample::subject).members()
                 : IntStream.range(0, size).mapToObj(s -> new int[] {s}).toList();
+        hasManySubjects = design.hasManySubjects();
         List<double[]> columns =
                 new ArrayList<>(Geometry.weighted(question.nuisance().columns(), weights));
         firstRandom = columns.size();
@@ -109,14 +113,7 @@ final class Cohort implements Solver {
     @Override
     public Gene[] solve(double[] values, int count) {
         double[] x = HostScorer.filled(values);
-        int[][] gaps = IntStream.range(0, subjects.size())
-                .filter(k -> lacksCells(values, subjects.get(k)))
-                .mapToObj(k -> IntStream.concat(
-                                IntStream.of(k),
-                                IntStream.range(0, subjects.get(k).length)
-                                        .filter(i -> Double.isNaN(values[subjects.get(k)[i]])))
-                        .toArray())
-                .toArray(int[][]::new);
+        List<Gap> gaps = gaps(values);
         double ofLevel = dot(level, x);
         double faint = HostScorer.faint(x);
         Gene[] genes = new Gene[count];
@@ -124,13 +121,56 @@ final class Cohort implements Solver {
         return genes;
     }
 
-    private static boolean lacksCells(double[] values, int[] samples) {
-        for (int s : samples) {
-            if (Double.isNaN(values[s])) {
-                return true;
+    /** The places of a gene's missing cells among the samples of one subject. */
+    private record Gap(int subject, int[] places) {}
+
+    private List<Gap> gaps(double[] values) {
+        List<Gap> gaps = new ArrayList<>();
+        int[] places = new int[size];
+        for (int subject = 0; subject < subjects.size(); subject++) {
+            int[] samples = subjects.get(subject);
+            int count = 0;
+            for (int i = 0; i < samples.length; i++) {
+                places[count] = i;
+                count += Double.isNaN(values[samples[i]]) ? 1 : 0;
+            }
+            if (count > 0) {
+                gaps.add(new Gap(subject, Arrays.copyOf(places, count)));
             }
         }
-        return false;
+        return gaps;
+    }
+
+    @Override
+    public Gene[] agreed(double[] values, Gene[] gene, int noise, Fit best, double variance) {
+        if (!hasManySubjects) {
+            return gene;
+        }
+        Noise own = noises.get(noise);
+        List<Gap> gaps = gaps(values);
+        double[] course = new double[size];
+        own.addCourse(((KernelFit) best).course(), course);
+        Arrays.setAll(course, s -> Double.isNaN(values[s]) ? 0 : course[s]);
+        own.removeNuisance(course, gaps);
+        double[] x = HostScorer.filled(values);
+        own.removeNuisance(x, gaps);
+        double[] weights = own.timesPrecision(course);
+        gaps.forEach(gap -> own.ofSubjects[gap.subject].leaveOut(gap.places, weights));
+        double share = new SubjectSpread(bySubject(weights, x), bySubject(weights, course))
+                .shareLeft((gene[noise].flat().squares() - best.squares()) / variance, variance);
+        return share == 1
+                ? gene
+                : Arrays.stream(gene).map(of -> ((GroupFits) of).faded(share)).toArray(Gene[]::new);
+    }
+
+    private double[] bySubject(double[] weights, double[] x) {
+        double[] sums = new double[subjects.size()];
+        for (int subject = 0; subject < sums.length; subject++) {
+            for (int s : subjects.get(subject)) {
+                sums[subject] += weights[s] * x[s];
+            }
+        }
+        return sums;
     }
 
     @Override
@@ -165,13 +205,7 @@ final class Cohort implements Solver {
     public void addCourse(double[] x, int noise, Kernel kernel, double c, RandomGenerator random) {
         DMatrixRMaj y = new DMatrixRMaj(kernel.strengths().length, 1);
         Arrays.setAll(y.data, i -> Math.sqrt(c * kernel.strengths()[i]) * random.nextGaussian());
-        DMatrixRMaj course =
-                CommonOps_DDRM.mult(noises.get(noise).toZ, CommonOps_DDRM.mult(kernel.vectors(), y, null), null);
-        for (int s = 0; s < size; s++) {
-            // A sample's group is the last of its columns.
-            int own = places[s].length - 1;
-            x[s] += figures[s][own] * course.data[places[s][own] - firstGroup];
-        }
+        noises.get(noise).addCourse(CommonOps_DDRM.mult(kernel.vectors(), y, null), x);
     }
 
     /** Adds so many times a sample's row of C. */
@@ -284,22 +318,34 @@ final class Cohort implements Solver {
             return products;
         }
 
-        /** Takes 0 in the missing cells, and each subject that has any, followed by their places in it. */
-        Gene solve(double[] x, int[][] gaps, double ofLevel, double faint) {
+        /** Adds the course that has this z. */
+        void addCourse(DMatrixRMaj z, double[] x) {
+            DMatrixRMaj course = CommonOps_DDRM.mult(toZ, z, null);
+            for (int s = 0; s < size; s++) {
+                // A sample's group is the last of its columns.
+                int own = places[s].length - 1;
+                x[s] += figures[s][own] * course.data[places[s][own] - firstGroup];
+            }
+        }
+
+        double[] timesPrecision(double[] x) {
             double[] Px = x.clone();
             for (SubjectNoise subject : ofSubjects) {
                 subject.filter(x, Px);
             }
-            // C' P x, the gene's level, and q.
-            double[] sums = new double[last + 2];
+            return Px;
+        }
+
+        /** Returns the gene's equations with only the groups left. Their sums are C' P x, the gene's level, and q. */
+        private Equations eliminate(double[] x, List<Gap> gaps, double[] sums) {
+            double[] Px = timesPrecision(x);
             for (int s = 0; s < size; s++) {
                 addRow(Px[s], s, sums);
             }
-            sums[last] = ofLevel;
             sums[last + 1] = dot(x, Px);
-            Equations own = gaps.length == 0 ? reduced : whole.copy();
-            if (gaps.length > 0) {
-                Arrays.stream(gaps).forEach(gap -> eliminateCells(gap, Px, own, sums));
+            Equations own = gaps.isEmpty() ? reduced : whole.copy();
+            if (!gaps.isEmpty()) {
+                gaps.forEach(gap -> eliminateCells(gap, Px, own, sums));
                 own.eliminateAllButGroups(ofColumns);
             }
             for (int c = 0; c < firstGroup; c++) {
@@ -307,7 +353,30 @@ final class Cohort implements Solver {
                     reduce(sums, own.rows[c], own.rows[c][c], sums[c], c + 1);
                 }
             }
-            List<Loss> losses = gaps.length == 0 ? List.of() : losses(own);
+            return own;
+        }
+
+        /** Takes off the fit of the columns before the groups. */
+        void removeNuisance(double[] x, List<Gap> gaps) {
+            double[] sums = new double[last + 2];
+            Equations own = eliminate(x, gaps, sums);
+            double[] b = new double[last + 1];
+            for (int c = firstGroup - 1; c >= 0; c--) {
+                b[c] = own.rows[c][c] > 0 ? (sums[c] - dot(own.rows[c], b)) / own.rows[c][c] : 0;
+            }
+            for (int s = 0; s < size; s++) {
+                for (int i = 0; i < places[s].length; i++) {
+                    x[s] -= figures[s][i] * b[places[s][i]];
+                }
+            }
+        }
+
+        /** Takes 0 in the missing cells. */
+        Gene solve(double[] x, List<Gap> gaps, double ofLevel, double faint) {
+            double[] sums = new double[last + 2];
+            sums[last] = ofLevel;
+            Equations own = eliminate(x, gaps, sums);
+            List<Loss> losses = gaps.isEmpty() ? List.of() : losses(own);
             double ofLosses = losses.stream()
                     .mapToDouble(loss -> loss.level() * loss.level())
                     .sum();
@@ -332,23 +401,25 @@ final class Cohort implements Solver {
         }
 
         /** Each missing cell is one more unknown, whose row has P C, its weight in the level, P x and then P. */
-        private void eliminateCells(int[] gap, double[] Px, Equations equations, double[] sums) {
-            SubjectNoise subject = ofSubjects[gap[0]];
-            double[][] rows = new double[gap.length][];
-            for (int a = 1; a < gap.length; a++) {
-                double[] P = subject.row(gap[a]);
-                double[] row = timesColumns(subject, P, last + 1 + gap.length);
-                row[last] = level[subject.samples()[gap[a]]];
-                row[last + 1] = Px[subject.samples()[gap[a]]];
-                for (int b = 1; b < gap.length; b++) {
-                    row[last + 1 + b] = P[gap[b]];
+        private void eliminateCells(Gap gap, double[] Px, Equations equations, double[] sums) {
+            SubjectNoise subject = ofSubjects[gap.subject];
+            double[][] rows = new double[gap.places.length][];
+            int first = last + 2;
+            for (int a = 0; a < rows.length; a++) {
+                double[] P = subject.row(gap.places[a]);
+                double[] row = timesColumns(subject, P, first + rows.length);
+                int s = subject.samples()[gap.places[a]];
+                row[last] = level[s];
+                row[last + 1] = Px[s];
+                for (int b = 0; b < rows.length; b++) {
+                    row[first + b] = P[gap.places[b]];
                 }
-                for (int b = 1; b < a; b++) {
-                    double pivot = rows[b][last + 1 + b];
-                    addScaled(pivot > REDUNDANT ? -row[last + 1 + b] / pivot : 0, rows[b], row);
+                for (int b = 0; b < a; b++) {
+                    double pivot = rows[b][first + b];
+                    addScaled(pivot > REDUNDANT ? -row[first + b] / pivot : 0, rows[b], row);
                 }
                 rows[a] = row;
-                double pivot = row[last + 1 + a];
+                double pivot = row[first + a];
                 if (pivot > REDUNDANT) {
                     equations.eliminate(row, pivot, 0);
                     equations.lost++;

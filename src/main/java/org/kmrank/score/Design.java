@@ -5,6 +5,7 @@ import java.util.Arrays;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.Set;
 import java.util.function.Function;
 import java.util.stream.Collectors;
 import java.util.stream.IntStream;
@@ -135,20 +136,28 @@ public final class Design {
         return isReplicated() && Math.max(levels().levels().count, size() / groups.size()) >= MANY;
     }
 
+    /** Whether each gene's own subjects can tell how they differ. */
+    boolean hasManySubjects() {
+        return isCohort()
+                && levels().levels().count >= MANY
+                && subjectsOfSeries().allMatch(own -> own >= MANY / 2);
+    }
+
     public boolean isLong() {
         return sampling.timeCount() > MANY_TIMES;
     }
 
     /** With two subjects in a series, half of their signs would leave no residual. */
     public boolean canResampleSubjects() {
-        return hasSubjects()
-                && isReplicated()
-                && sampling.samples().stream()
-                        .collect(Collectors.groupingBy(
-                                Sample::series, Collectors.mapping(Sample::subject, Collectors.toSet())))
-                        .values()
-                        .stream()
-                        .allMatch(own -> own.size() > 2);
+        return hasSubjects() && isReplicated() && subjectsOfSeries().allMatch(own -> own > 2);
+    }
+
+    private IntStream subjectsOfSeries() {
+        return sampling.samples().stream()
+                .collect(Collectors.groupingBy(Sample::series, Collectors.mapping(Sample::subject, Collectors.toSet())))
+                .values()
+                .stream()
+                .mapToInt(Set::size);
     }
 
     /** The subjects, if there are any, and each column of batches. */

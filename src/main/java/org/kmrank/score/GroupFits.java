@@ -7,6 +7,7 @@ import java.util.Arrays;
 import java.util.List;
 import java.util.function.IntFunction;
 import org.ejml.data.DMatrixRMaj;
+import org.ejml.dense.row.CommonOps_DDRM;
 import org.kmrank.engine.CourseModel.Kernel;
 import org.kmrank.engine.CourseModel.Readout;
 import org.kmrank.engine.Solver;
@@ -82,6 +83,22 @@ record GroupFits(
         return level -> new KernelFit(this, kernel, level, y, u);
     }
 
+    /** The same gene with this share of the squares of its course. */
+    GroupFits faded(double share) {
+        double least = leastSquares();
+        double[] fainter =
+                Arrays.stream(z).map(figure -> Math.sqrt(share) * figure).toArray();
+        return new GroupFits(
+                freedom,
+                least + share * (squares - least),
+                logDeterminant,
+                faint,
+                fainter,
+                losses,
+                level,
+                levelVariance);
+    }
+
     /** vectors' x. */
     static double[] along(DMatrixRMaj vectors, double[] x) {
         double[] y = new double[vectors.numCols];
@@ -120,8 +137,9 @@ record GroupFits(
      * With y and u along the kernel's vectors, the losses have the precision L L' = I - u diag(f) u'. Then q loses
      * sum_i f_i y_i^2, and the squares of t = L^-1 u diag(f) y.
      */
-    private static final class KernelFit implements Fit {
+    static final class KernelFit implements Fit {
         private final GroupFits gene;
+        private final DMatrixRMaj vectors;
         private final Readout readout;
         private final int level;
         private final double[] fy;
@@ -134,6 +152,7 @@ record GroupFits(
         KernelFit(GroupFits gene, Kernel kernel, int level, double[] y, double[][] u) {
             this.gene = gene;
             this.level = level;
+            vectors = kernel.vectors();
             readout = kernel.readout();
             fy = new double[y.length];
             fu = new double[u.length][y.length];
@@ -173,6 +192,11 @@ record GroupFits(
         @Override
         public double logDeterminant() {
             return logDeterminant;
+        }
+
+        /** The fitted course, as a z. */
+        DMatrixRMaj course() {
+            return CommonOps_DDRM.mult(vectors, DMatrixRMaj.wrap(fy.length, 1, fy), null);
         }
 
         /** With h the curve's dependence on each loss, times L^-1, its mean gains t' h and its covariance h' h. */

@@ -6,8 +6,8 @@ import java.util.Arrays;
 import java.util.Comparator;
 import java.util.List;
 import java.util.Objects;
-import java.util.function.IntConsumer;
 import java.util.function.IntFunction;
+import java.util.function.ObjIntConsumer;
 import java.util.stream.IntStream;
 import org.ejml.data.DMatrixRMaj;
 import org.jspecify.annotations.Nullable;
@@ -62,7 +62,7 @@ record HostScorer(IntFunction<double[]> table, Workers workers) implements GeneS
         return new Rows(
                 workers.map(sets, set -> {
                     double[][] L = new double[set.rows().length][];
-                    forEachGene(set, i -> L[i] = new Weighed(set, i).L);
+                    forEachGene(set, (gene, i) -> L[i] = gene.L);
                     return L;
                 }),
                 workers);
@@ -72,7 +72,10 @@ record HostScorer(IntFunction<double[]> table, Workers workers) implements GeneS
     public List<Evidence> evidence(List<GeneSet> sets, double[] weights) {
         return workers.map(sets, set -> {
             Evidence out = Evidence.blank(set.rows().length);
-            forEachGene(set, i -> new Weighed(set, i).posterior(weights, out, i));
+            forEachGene(set, (gene, i) -> {
+                gene.posterior(weights, out, i);
+                out.logOdds()[i] = gene.agreed().logOdds(weights);
+            });
             return out;
         });
     }
@@ -83,7 +86,7 @@ record HostScorer(IntFunction<double[]> table, Workers workers) implements GeneS
                 set.model().noises().getFirst().kernels().getFirst().readout().variances().numCols;
         DMatrixRMaj means = new DMatrixRMaj(set.rows().length, points);
         Curves out = new Curves(Evidence.blank(means.numRows), means, means.createLike(), means.createLike());
-        forEachGene(set, i -> new Weighed(set, i).mixCurves(weights, out, i));
+        forEachGene(set, (gene, i) -> gene.mixCurves(weights, out, i));
         return out;
     }
 
@@ -95,20 +98,34 @@ record HostScorer(IntFunction<double[]> table, Workers workers) implements GeneS
     @Override
     public void close() {}
 
-    private void forEachGene(GeneSet set, IntConsumer work) {
+    private void forEachGene(GeneSet set, ObjIntConsumer<Weighed> work) {
+        boolean[] isSignal = set.model().signalComponents();
         int genes = set.rows().length;
         workers.run(
                 Math.ceilDiv(genes, GENES_OF_A_TASK),
                 task -> IntStream.range(task * GENES_OF_A_TASK, Math.min(genes, (task + 1) * GENES_OF_A_TASK))
-                        .forEach(work));
+                        .forEach(i -> work.accept(weigh(set, isSignal, i), i)));
+    }
+
+    private Weighed weigh(GeneSet set, boolean[] isSignal, int i) {
+        Solver solver = Objects.requireNonNull(set.model().solver());
+        double[] x = table.apply(set.rows()[i]);
+        GeneSet.Rotation rotation = set.rotation();
+        Gene[] noises = rotation == null
+                ? solver.solve(x, set.model().noises().size())
+                : new Gene[] {solver.turn(x, rotation.basis(), rotation.squares()[i])};
+        return new Weighed(set.model(), isSignal, x, noises);
     }
 
     /** One gene under every component. */
-    private final class Weighed {
+    private static final class Weighed {
         /** Relative to the largest. */
         final double[] L;
 
         private final CourseModel model;
+        private final boolean[] isSignal;
+        private final double[] x;
+        private final Gene[] noises;
         private final int d;
 
         /** The number of components of each noise. */
@@ -116,14 +133,11 @@ record HostScorer(IntFunction<double[]> table, Workers workers) implements GeneS
 
         private final @Nullable Fit[] fits;
 
-        Weighed(GeneSet set, int i) {
-            model = set.model();
-            Solver solver = Objects.requireNonNull(model.solver());
-            double[] x = table.apply(set.rows()[i]);
-            GeneSet.Rotation rotation = set.rotation();
-            Gene[] noises = rotation == null
-                    ? solver.solve(x, model.noises().size())
-                    : new Gene[] {solver.turn(x, rotation.basis(), rotation.squares()[i])};
+        Weighed(CourseModel model, boolean[] isSignal, double[] x, Gene[] noises) {
+            this.model = model;
+            this.isSignal = isSignal;
+            this.x = x;
+            this.noises = noises;
             d = noises[0].freedom();
             each = 1
                     + kernels(0).stream()
@@ -190,29 +204,45 @@ record HostScorer(IntFunction<double[]> table, Workers workers) implements GeneS
             return model.priorFreedom() * model.noises().get(c / each).priorVariance() + fit.squares();
         }
 
+        /** The same with no more of a course than the subjects agree on. */
+        Weighed agreed() {
+            int best = 1;
+            for (int c = 0; c < L.length; c++) {
+                best = isSignal[c] && L[c] > L[best] ? c : best;
+            }
+            Fit fit = fits[best];
+            Gene[] agreed = fit == null
+                    ? noises
+                    : Objects.requireNonNull(model.solver())
+                            .agreed(x, noises, best / each, fit, squares(best, fit) / (d + model.priorFreedom()));
+            return Arrays.equals(agreed, noises) ? this : new Weighed(model, isSignal, x, agreed);
+        }
+
+        double logOdds(double[] weights) {
+            double[] ofSides = new double[2];
+            for (int c = 0; c < L.length; c++) {
+                ofSides[isSignal[c] ? 1 : 0] += weights[c] * L[c];
+            }
+            return Math.log(ofSides[1]) - Math.log(ofSides[0]);
+        }
+
         /** Of each component. Writes what it says of the gene at its place in the evidence. */
         double[] posterior(double[] weights, Evidence out, int place) {
             double[] posterior = new double[L.length];
             double total = dot(weights, L);
-            double[] ofSides = new double[2];
             double explained = 0;
             double left = 0;
-            for (int j = 0, c = 0; j < model.noises().size(); j++) {
-                double ofNoise = Objects.requireNonNull(fits[c]).squares();
-                for (int k = -1; k < kernels(j).size(); k++) {
-                    boolean isSignal = k >= 0 && kernels(j).get(k).isSignal();
-                    for (int end = c + (k < 0 ? 1 : kernels(j).get(k).levels().length); c < end; c++) {
-                        ofSides[isSignal ? 1 : 0] += weights[c] * L[c];
-                        Fit fit = fits[c];
-                        if (fit != null) {
-                            posterior[c] = weights[c] * L[c] / total;
-                            explained += isSignal ? posterior[c] * (ofNoise - fit.squares()) : 0;
-                            left += posterior[c] * squares(c, fit);
-                        }
-                    }
+            for (int c = 0; c < L.length; c++) {
+                Fit fit = fits[c];
+                if (fit != null) {
+                    double ofNoise =
+                            Objects.requireNonNull(fits[c / each * each]).squares();
+                    posterior[c] = weights[c] * L[c] / total;
+                    explained += isSignal[c] ? posterior[c] * (ofNoise - fit.squares()) : 0;
+                    left += posterior[c] * squares(c, fit);
                 }
             }
-            out.logOdds()[place] = Math.log(ofSides[1]) - Math.log(ofSides[0]);
+            out.logOdds()[place] = logOdds(weights);
             out.signal()[place] = Math.max(0, explained) / Math.max(1, d);
             out.noise()[place] = left / Math.max(1, d + model.priorFreedom());
             out.freedom()[place] = d;

@@ -17,7 +17,7 @@ import org.kmrank.stats.Orthonormal;
  * Each gene's p. The statistic is its Bayes factor for the signal kernels, which the genome weights. It is calibrated
  * twice, and the larger p holds: against independent null genes under those weights, and against the real genes with
  * time rotated out of them and the weights learned again. Where subjects take courses of their own, it is
- * also held against those.
+ * also held against those, unless they are so many that each gene is held against its own ({@link SubjectSpread}).
  */
 public record Significance(Backend backend, Workers workers) {
     /** The draws only integrate the null. They follow no seed of the user's, so that the same data give the same p. */
@@ -85,7 +85,9 @@ public record Significance(Backend backend, Workers workers) {
                         model, List.of(weights, RotationRounds.fixedWeights(model)), backend, workers, DRAWS),
                 () -> evidence(genes, scorer, model, weights));
         List<NullTail> tails = new ArrayList<>(List.of(both.first().getFirst()));
-        if (model.noises().size() > 1 && genes.design().canResampleSubjects()) {
+        if (model.noises().size() > 1
+                && genes.design().canResampleSubjects()
+                && !genes.design().hasManySubjects()) {
             tails.add(SubjectBootstrap.tail(genes, nuisance, model, weights, backend, workers, SIGNS));
         }
         return new Calibration(ofAll, both.second(), tails, both.first().getLast());

@@ -69,6 +69,22 @@ record SubjectNoise(int[] samples, double[][] vectors, double logDeterminant) {
         }
     }
 
+    /** Turns P x into what it is without the cells at these places among the subject's samples. */
+    void leaveOut(int[] places, double[] Px) {
+        List<double[]> earlier = new ArrayList<>();
+        for (int place : places) {
+            double[] row = row(place);
+            earlier.forEach(other -> Orthonormal.addScaled(-other[place], other, row));
+            double scale = row[place] > Cohort.REDUNDANT ? 1 / Math.sqrt(row[place]) : 0;
+            Arrays.setAll(row, i -> scale * row[i]);
+            double part = scale * Px[samples[place]];
+            for (int i = 0; i < row.length; i++) {
+                Px[samples[i]] -= part * row[i];
+            }
+            earlier.add(row);
+        }
+    }
+
     /** The row of P for its i-th sample. */
     double[] row(int i) {
         double[] row = new double[samples.length];

@@ -15,10 +15,13 @@ import java.util.stream.DoubleStream;
 import java.util.stream.IntStream;
 import org.ejml.data.DMatrixRMaj;
 import org.ejml.dense.row.CommonOps_DDRM;
+import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.EnumSource;
 import org.kmrank.data.Sample;
 import org.kmrank.data.Sampling;
+import org.kmrank.data.TimeCourse;
+import org.kmrank.data.Transform;
 import org.kmrank.engine.CourseModel;
 import org.kmrank.engine.CourseModel.Kernel;
 import org.kmrank.engine.CourseModel.Noise;
@@ -176,6 +179,28 @@ class CohortTest {
                         .average()
                         .orElseThrow())
                 .toArray();
+    }
+
+    /** The model takes such courses for white noise, so only their spread can tell. */
+    @Test
+    void subjectsThatRespondEachTheirOwnWayGiveNoCallsButASharedCourseDoes() {
+        MadeUp.Signal signal = (gene, sample) -> normal(gene, sample) > 2
+                ? Double.NaN
+                : (normal(gene, sample.subject()) + (gene < 20 ? 1.5 : 0)) * sample.time() / 2;
+        List<Sample> samples = MadeUp.ofSubjects(MadeUp.samples("", TIMES, 40), "d", 40);
+        TimeCourse course =
+                MadeUp.experiment(1000, 1, signal, List.of(samples)).only().usable();
+        Measurements genes = new Measurements(course, Transform.NONE, BACKEND, WORKERS);
+        Geometry geometry = new Geometry(genes, Question.ofTime(genes.design()), WORKERS);
+        List<Shape> shapes = new TimeKernels(course.sampling())
+                .all(true).stream().map(Shape::signal).toList();
+
+        double[] p = new Significance(BACKEND, WORKERS).p(genes, geometry, geometry.kernels(shapes));
+
+        double[] ofNull = Arrays.copyOfRange(p, 20, p.length);
+        assertThat(MadeUp.shareBelow5Percent(ofNull)).isBetween(0.02, 0.08);
+        assertThat(MadeUp.calls(ofNull)).isZero();
+        assertThat(MadeUp.calls(p)).isGreaterThanOrEqualTo(18);
     }
 
     @ParameterizedTest
