@@ -210,25 +210,28 @@ public final class Geometry {
      * H diag(f / k) y and the covariance c O K O' - H diag(c f / k) H'.
      */
     private Kernel kernel(DMatrixRMaj K, boolean isSignal, Whitening noise) {
-        DMatrixRMaj RK = mult(noise.R, K, null);
-        Eigensystem all = Eigensystem.of(multTransB(RK, noise.R, null)).above(0);
-        DMatrixRMaj H = multTransA(all.vectors(), multTransB(RK, points, null), null);
-        DMatrixRMaj prior = multTransB(mult(points, K, null), points, null);
-        int T = points.numRows;
+        // Products of rows with rows would wait on each sum, so transposes are written out.
+        DMatrixRMaj KR = mult(K, CommonOps_DDRM.transpose(noise.R, null), null);
+        Eigensystem all = Eigensystem.of(mult(noise.R, KR, null)).above(0);
+        DMatrixRMaj H = CommonOps_DDRM.transpose(mult(mult(points, KR, null), all.vectors(), null), null);
+        double[][] O = points.get2DData();
+        double[][] OK = mult(points, K, null).get2DData();
+        int T = O.length;
         DMatrixRMaj variances = new DMatrixRMaj(levels.length, T);
         DMatrixRMaj covariances = new DMatrixRMaj(levels.length, T);
         for (int l = 0; l < levels.length; l++) {
             double c = levels[l];
             for (int t = 0; t < T; t++) {
-                double variance = c * prior.get(t, t);
-                double covariance = c * prior.get(t, 0);
-                for (int i = 0; i < all.rank(); i++) {
-                    double learned = c * c / (1 + c * all.values()[i]) * H.data[i * T + t];
-                    variance -= learned * H.data[i * T + t];
-                    covariance -= learned * H.data[i * T];
+                variances.set(l, t, c * Orthonormal.dot(OK[t], O[t]));
+                covariances.set(l, t, c * Orthonormal.dot(OK[t], O[0]));
+            }
+            for (int i = 0; i < all.rank(); i++) {
+                double share = c * c / (1 + c * all.values()[i]);
+                for (int t = 0; t < T; t++) {
+                    double learned = share * H.data[i * T + t];
+                    variances.data[l * T + t] -= learned * H.data[i * T + t];
+                    covariances.data[l * T + t] -= learned * H.data[i * T];
                 }
-                variances.set(l, t, variance);
-                covariances.set(l, t, covariance);
             }
         }
         Eigensystem kept = all.first(all.above(WEAKEST).rank());

@@ -30,6 +30,12 @@ record RotationRounds(double[] learned, double[] fixed) {
     private static final int FEWEST_ROUNDS = 64;
     private static final int MOST_ROUNDS = 400;
 
+    /** The rounds of one batch have about so many figures in their rotations. */
+    private static final int FIGURES_OF_A_BATCH = 1 << 22;
+
+    /** A rotation of more directions costs more to draw than to use. */
+    private static final int MANY_DIRECTIONS = 100;
+
     /** Even weights for the components of the white noise, which is what a rotation makes of any noise. */
     static double[] fixedWeights(CourseModel model) {
         return Arrays.copyOf(
@@ -44,17 +50,60 @@ record RotationRounds(double[] learned, double[] fixed) {
     static RotationRounds of(
             CourseModel asked, Orthonormal nuisance, GeneScorer scorer, int genes, Workers workers, long seed) {
         CourseModel model = white(asked);
-        boolean[] isSignal = model.signalComponents();
         int size = Math.min(genes, GENES_OF_A_ROUND);
         int rounds = Math.min(MOST_ROUNDS, FEWEST_ROUNDS * GENES_OF_A_ROUND / size);
-        List<GeneSet> sets =
-                workers.mapIndices(rounds, round -> turned(model, nuisance, genes, size, Seeds.stream(seed, round)));
+        int directions = model.basis().numCols;
+        Function<SplittableRandom, Orthonormal> rotations = rotations(nuisance, directions, Seeds.stream(seed, -1));
+        int ofBatch = Math.max(FIGURES_OF_A_BATCH / nuisance.length() / Math.max(1, directions), workers.threads());
+        double[] learned = new double[rounds * size];
+        double[] fixed = new double[learned.length];
+        for (int from = 0; from < rounds; from += ofBatch) {
+            int first = from;
+            List<GeneSet> sets = workers.mapIndices(
+                    Math.min(ofBatch, rounds - first),
+                    round -> turned(model, rotations, genes, size, Seeds.stream(seed, first + round)));
+            RotationRounds batch = of(model, sets, scorer, workers);
+            System.arraycopy(batch.learned, 0, learned, first * size, batch.learned.length);
+            System.arraycopy(batch.fixed, 0, fixed, first * size, batch.fixed.length);
+        }
+        return new RotationRounds(learned, fixed);
+    }
+
+    /**
+     * Draws so many directions beyond the nuisance. Where those are many, and a good part of all, one whole rotation is
+     * drawn, and each round takes some of its axes, in a new order and with new signs.
+     */
+    private static Function<SplittableRandom, Orthonormal> rotations(Orthonormal nuisance, int directions, SplittableRandom once) {
+        int d = nuisance.length() - nuisance.rank();
+        if (directions <= MANY_DIRECTIONS || 4 * directions < d) {
+            return random -> nuisance.randomBeyond(directions, random);
+        }
+        List<double[]> axes = nuisance.randomBeyond(d, once).vectors();
+        return random -> {
+            List<double[]> shuffled = new ArrayList<>(axes);
+            Collections.shuffle(shuffled, random);
+            return new Orthonormal(
+                    nuisance.length(),
+                    shuffled.stream()
+                            .limit(directions)
+                            .map(axis -> {
+                                double[] signed = new double[axis.length];
+                                Orthonormal.addScaled(random.nextBoolean() ? 1 : -1, axis, signed);
+                                return signed;
+                            })
+                            .toList());
+        };
+    }
+
+    private static RotationRounds of(CourseModel model, List<GeneSet> sets, GeneScorer scorer, Workers workers) {
+        boolean[] isSignal = model.signalComponents();
+        int rounds = sets.size();
         try (Likelihoods likelihoods = scorer.weigh(sets)) {
             List<double[]> learned = likelihoods.learn(
                     IntStream.range(0, rounds)
                             .mapToObj(round -> new int[] {round})
                             .toList(),
-                    MixtureWeights.imagined(model, size),
+                    MixtureWeights.imagined(model, sets.getFirst().rows().length),
                     MixtureWeights.STEPS);
             return new RotationRounds(
                     logFactors(likelihoods, isSignal, learned, workers),
@@ -98,7 +147,7 @@ record RotationRounds(double[] learned, double[] fixed) {
 
     /** Each gene gets the length of a null one, or the true responders would fatten the null. */
     private static GeneSet turned(
-            CourseModel model, Orthonormal nuisance, int genes, int size, SplittableRandom random) {
+            CourseModel model, Function<SplittableRandom, Orthonormal> rotations, int genes, int size, SplittableRandom random) {
         // One gene of each stretch of the table, so none twice.
         int[] rows = new int[size];
         Arrays.setAll(rows, i -> random.nextInt((int) ((long) i * genes / size), (int) ((i + 1L) * genes / size)));
@@ -110,6 +159,6 @@ record RotationRounds(double[] learned, double[] fixed) {
                 model,
                 rows,
                 new GeneSet.Rotation(
-                        nuisance.randomBeyond(model.basis().numCols, random).toMatrix(), squares));
+                        rotations.apply(random).toMatrix(), squares));
     }
 }
