@@ -1,8 +1,5 @@
 package org.kmrank.rank;
 
-import org.kmrank.curves.GeneCurves;
-import org.kmrank.engine.GeneScorer;
-import org.kmrank.curves.Unsmoothed;
 import java.util.Arrays;
 import java.util.Collections;
 import java.util.List;

@@ -26,7 +26,7 @@ import org.kmrank.stats.Orthonormal;
 /**
  * Reduces a gene of many samples, exactly and in linear time, to what its groups say. Each subject has a precision P of
  * its own. The few columns C that subjects share are the nuisance, the shared disturbances and the groups. Missing cells,
- * and then all but the groups, are eliminated from the mixed model's equations C' P C b = C' P x (Henderson 1950).
+ * and then all but the groups, are eliminated from the mixed model's equations C' P C b = C' P x.
  */
 final class Cohort implements Solver {
     /** A pivot that has lost all but this share of its column's squares is redundant. */

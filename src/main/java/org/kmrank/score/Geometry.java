@@ -3,6 +3,7 @@ package org.kmrank.score;
 import static org.ejml.dense.row.CommonOps_DDRM.mult;
 import static org.ejml.dense.row.CommonOps_DDRM.multTransA;
 import static org.ejml.dense.row.CommonOps_DDRM.multTransB;
+import static org.ejml.dense.row.CommonOps_DDRM.transpose;
 
 import java.util.ArrayList;
 import java.util.Arrays;
@@ -11,6 +12,7 @@ import java.util.stream.DoubleStream;
 import java.util.stream.IntStream;
 import org.ejml.data.DMatrixRMaj;
 import org.ejml.dense.row.CommonOps_DDRM;
+import org.ejml.dense.row.mult.VectorVectorMult_DDRM;
 import org.jspecify.annotations.Nullable;
 import org.kmrank.engine.CourseModel;
 import org.kmrank.engine.CourseModel.Kernel;
@@ -157,7 +159,7 @@ public final class Geometry {
         Eigensystem seen = Eigensystem.of(multTransA(Z, solved, null)).above(0);
         return new Whitening(
                 excess,
-                CommonOps_DDRM.transpose(seen.map(Math::sqrt).scaledVectors(), null),
+                transpose(seen.map(Math::sqrt).scaledVectors(), null),
                 mult(solved, seen.map(value -> 1 / Math.sqrt(value)).scaledVectors(), null));
     }
 
@@ -196,7 +198,7 @@ public final class Geometry {
         return workers.map(shapes, shape -> {
             // A mean eigenvalue of 1 over the d directions makes a level the ratio of signal to noise.
             DMatrixRMaj R = noises.getFirst().R;
-            double trace = Orthonormal.dot(mult(R, shape.covariance(), null).data, R.data);
+            double trace = VectorVectorMult_DDRM.innerProd(mult(R, shape.covariance(), null), R);
             DMatrixRMaj K = shape.covariance().copy();
             CommonOps_DDRM.scale(trace > 1e-9 * CommonOps_DDRM.trace(K) ? freedom() / trace : 0, K);
             return new Kernels(noises.stream()
@@ -211,9 +213,10 @@ public final class Geometry {
      */
     private Kernel kernel(DMatrixRMaj K, boolean isSignal, Whitening noise) {
         // Products of rows with rows would wait on each sum, so transposes are written out.
-        DMatrixRMaj KR = mult(K, CommonOps_DDRM.transpose(noise.R, null), null);
-        Eigensystem all = Eigensystem.of(mult(noise.R, KR, null)).above(0);
-        DMatrixRMaj H = CommonOps_DDRM.transpose(mult(mult(points, KR, null), all.vectors(), null), null);
+        DMatrixRMaj RK = mult(noise.R, K, null);
+        Eigensystem all =
+                Eigensystem.of(mult(RK, transpose(noise.R, null), null)).above(0);
+        DMatrixRMaj H = multTransA(all.vectors(), mult(RK, transpose(points, null), null), null);
         double[][] O = points.get2DData();
         double[][] OK = mult(points, K, null).get2DData();
         int T = O.length;

@@ -19,7 +19,7 @@ import org.kmrank.stats.LogSum;
 /**
  * Kalman's filter and smoother for one component of a {@link LongSeries}, and for all genes that lack the same cells. The
  * filter whitens: it turns values of the covariance I + c K into independent innovations. Least squares on those of the
- * nuisance is then generalised least squares (Durbin and Koopman 2012, sections 4.3 to 4.7 and 6.2).
+ * nuisance is then generalised least squares.
  */
 final class Kalman {
     /** A column of which a smaller share of the squares is left adds nothing. */

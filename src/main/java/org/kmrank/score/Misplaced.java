@@ -34,6 +34,9 @@ final class Misplaced {
     /** Moves are tried of so many samples that fit worst. */
     private static final int SUSPECTS = 32;
 
+    /** Each move is sought among all samples, so their number must not grow with them. */
+    private static final int MOST_MOVES = 100;
+
     /** The likelihood ratio, over the number of pairs, from which samples are left out where the labels matter. */
     private static final double ENOUGH = Math.log(30);
     /** Elsewhere, those from which they are named, and left out. */
@@ -91,7 +94,7 @@ final class Misplaced {
     static SampleWeights among(TimeCourse course, Design design) {
         Misplaced search = new Misplaced(course, design);
         // Most samples must be in their places, to say where those are.
-        int left = Math.max(1, design.size() / 4);
+        int left = Math.clamp(design.size() / 4, 1, MOST_MOVES);
         while (left > 0 && search.makeBestMove()) {
             left--;
         }

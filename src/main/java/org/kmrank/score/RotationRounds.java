@@ -1,9 +1,11 @@
 package org.kmrank.score;
 
+import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.Collections;
 import java.util.List;
 import java.util.SplittableRandom;
+import java.util.function.Function;
 import java.util.stream.IntStream;
 import org.kmrank.engine.CourseModel;
 import org.kmrank.engine.GeneScorer;
@@ -73,7 +75,8 @@ record RotationRounds(double[] learned, double[] fixed) {
      * Draws so many directions beyond the nuisance. Where those are many, and a good part of all, one whole rotation is
      * drawn, and each round takes some of its axes, in a new order and with new signs.
      */
-    private static Function<SplittableRandom, Orthonormal> rotations(Orthonormal nuisance, int directions, SplittableRandom once) {
+    private static Function<SplittableRandom, Orthonormal> rotations(
+            Orthonormal nuisance, int directions, SplittableRandom once) {
         int d = nuisance.length() - nuisance.rank();
         if (directions <= MANY_DIRECTIONS || 4 * directions < d) {
             return random -> nuisance.randomBeyond(directions, random);
@@ -147,7 +150,11 @@ record RotationRounds(double[] learned, double[] fixed) {
 
     /** Each gene gets the length of a null one, or the true responders would fatten the null. */
     private static GeneSet turned(
-            CourseModel model, Function<SplittableRandom, Orthonormal> rotations, int genes, int size, SplittableRandom random) {
+            CourseModel model,
+            Function<SplittableRandom, Orthonormal> rotations,
+            int genes,
+            int size,
+            SplittableRandom random) {
         // One gene of each stretch of the table, so none twice.
         int[] rows = new int[size];
         Arrays.setAll(rows, i -> random.nextInt((int) ((long) i * genes / size), (int) ((i + 1L) * genes / size)));
@@ -156,9 +163,6 @@ record RotationRounds(double[] learned, double[] fixed) {
                 squares,
                 _ -> ChiSquare.draw(model.freedom(), random) * NullDraws.noiseVariance(model.priorFreedom(), random));
         return new GeneSet(
-                model,
-                rows,
-                new GeneSet.Rotation(
-                        rotations.apply(random).toMatrix(), squares));
+                model, rows, new GeneSet.Rotation(rotations.apply(random).toMatrix(), squares));
     }
 }

@@ -5,7 +5,7 @@ import java.util.Arrays;
 /**
  * Holds a gene's course against how its own subjects differ along that very course: by courses of their own, or by the
  * strength of their response. The course's size is a sum over the subjects, so their spread gives its variance whatever
- * the model (Liang and Zeger 1986).
+ * the model (the sandwich estimate).
  *
  * @param parts what each subject adds to that sum
  * @param variances the model's variance of each part, in units of s^2
@@ -25,7 +25,7 @@ record SubjectSpread(double[] parts, double[] variances) {
             found += Math.pow(parts[subject] - leverage * sum, 2) / (1 - leverage);
             concentration += leverage * leverage;
         }
-        // Subjects that add little count for little (Satterthwaite 1946).
+        // Subjects that add little count for little.
         double freedom = Math.max(1, 1 / concentration - FITTED);
         double left = freedom * Math.log1p(chiSquare * noise * expected / found / freedom) / chiSquare;
         return left < 1 ? left : 1;

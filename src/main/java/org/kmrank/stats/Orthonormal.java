@@ -17,6 +17,8 @@ public record Orthonormal(int length, Disjoint disjoint, List<double[]> vectors)
     /** With this share left, one pass loses a single digit. */
     private static final double PLENTY = 0.01;
 
+    private static final int LONG = 128;
+
     public Orthonormal(int length, List<double[]> vectors) {
         this(length, Disjoint.NONE, vectors);
     }
@@ -145,13 +147,13 @@ public record Orthonormal(int length, Disjoint disjoint, List<double[]> vectors)
     }
 
     public static double dot(double[] a, double[] b) {
-        // Four sums do not wait for each other.
+        // Four sums do not wait for each other, which pays in a long product.
         double first = 0;
         double second = 0;
         double third = 0;
         double fourth = 0;
         int i = 0;
-        for (; i + 3 < a.length; i += 4) {
+        for (int end = a.length < LONG ? 0 : a.length - 3; i < end; i += 4) {
             first += a[i] * b[i];
             second += a[i + 1] * b[i + 1];
             third += a[i + 2] * b[i + 2];
