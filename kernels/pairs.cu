@@ -15,7 +15,7 @@ struct alignas(16) Wide {
 struct alignas(16) Step {
     float q[TILE], xx;
     float x, keep[TILE];
-    float weight[TILE], isMissing;
+    float weight[TILE], isPresent;
 };
 
 struct Scan {
@@ -68,7 +68,7 @@ extern "C" __global__ void __launch_bounds__(THREADS) prepareSources(Scan scan, 
         if (isOwn && k == 0) {
             steps[s].x = x;
             steps[s].xx = x * x;
-            steps[s].isMissing = isnan(value);
+            steps[s].isPresent = !isnan(value);
         }
         cells += !isnan(value);
         keep = kept;
@@ -120,6 +120,9 @@ struct Pairs {
     }
 };
 
+// The most that a residual is off by, where a constant link leaves these squares.
+__device__ __forceinline__ float errorOf(float squares, float margin) { return fmaf(margin, squares, float(LEAST_ERROR)); }
+
 // For targets that have every cell that the source has, so that its gains serve them all.
 extern "C" __global__ void __launch_bounds__(THREADS)
     screenAlike(Scan scan, Sources sources, Group group, Survivors survivors) {
@@ -129,23 +132,23 @@ extern "C" __global__ void __launch_bounds__(THREADS)
     const float *penalties = sources.penalties + pairs.source * scan.tileCount * TILE;
     float margin = sources.terms[3 * pairs.source + 1], share = sources.terms[3 * pairs.source + 2];
 
-    float y[COUNT], xy[COUNT] = {}, unshared[COUNT] = {};
+    float y[COUNT], link[COUNT] = {}, squares[COUNT] = {};
     for (int s = 0; s < scan.sampleCount; s++) {
         pairs.load(group.values, s, y);
-        float x = steps[s].x, isMissing = steps[s].isMissing;
+#pragma unroll
+        for (int i = 0; i < COUNT; i++) link[i] = fmaf(steps[s].x, y[i], link[i]);
+    }
+    for (int s = 0; s < scan.sampleCount; s++) {
+        pairs.load(group.values, s, y);
 #pragma unroll
         for (int i = 0; i < COUNT; i++) {
-            xy[i] = fmaf(x, y[i], xy[i]);
-            unshared[i] = fmaf(isMissing * y[i], y[i], unshared[i]);
+            float rest = fmaf(-link[i], steps[s].x, y[i]);
+            squares[i] = fmaf(steps[s].isPresent * rest, rest, squares[i]);
         }
     }
-    float bar[COUNT];
     bool isDropped[COUNT];
 #pragma unroll
-    for (int i = 0; i < COUNT; i++) {
-        bar[i] = share * (fmaf(-xy[i], xy[i], 1 - unshared[i]) + margin);
-        isDropped[i] = true;
-    }
+    for (int i = 0; i < COUNT; i++) isDropped[i] = true;
 
     for (int tile = 0; tile < scan.tileCount; tile++, steps += scan.sampleCount, penalties += TILE) {
         float eta[COUNT][TILE] = {}, explained[COUNT][TILE] = {};
@@ -155,18 +158,20 @@ extern "C" __global__ void __launch_bounds__(THREADS)
             Step step = steps[s];
 #pragma unroll
             for (int i = 0; i < COUNT; i++) {
+                float product = step.x * fmaf(-link[i], step.x, y[i]);
 #pragma unroll
                 for (int k = 0; k < TILE; k++) {
-                    eta[i][k] = fmaf(step.keep[k], eta[i][k], step.x * y[i]);
+                    eta[i][k] = fmaf(step.keep[k], eta[i][k], product);
                     explained[i][k] = fmaf(step.weight[k] * eta[i][k], eta[i][k], explained[i][k]);
                 }
             }
         }
 #pragma unroll
         for (int i = 0; i < COUNT; i++) {
+            float error = errorOf(squares[i], margin);
 #pragma unroll
             for (int k = 0; k < TILE; k++) {
-                isDropped[i] &= penalties[k] * (1 - unshared[i] - explained[i][k] - margin) > bar[i];
+                isDropped[i] &= penalties[k] * (squares[i] - error - explained[i][k]) > share * (squares[i] + error);
             }
         }
     }
@@ -211,24 +216,33 @@ extern "C" __global__ void __launch_bounds__(THREADS)
     const Step *steps = sources.steps + (size_t)pairs.source * scan.tileCount * scan.sampleCount;
     float margin = sources.terms[3 * pairs.source + 1];
 
-    float y[WIDE], seen[WIDE], cells[WIDE] = {}, xx[WIDE] = {}, xy[WIDE] = {}, yy[WIDE] = {};
+    float y[WIDE], seen[WIDE], cells[WIDE] = {}, xx[WIDE] = {}, link[WIDE] = {}, squares[WIDE] = {};
     for (int s = 0; s < scan.sampleCount; s++) {
         pairs.load(group.values, s, y);
         pairs.load(group.seen, s, seen);
-        Step step = steps[s];
 #pragma unroll
         for (int i = 0; i < WIDE; i++) {
-            cells[i] = fmaf(1 - step.isMissing, seen[i], cells[i]);
-            xx[i] = fmaf(step.xx, seen[i], xx[i]);
-            xy[i] = fmaf(step.x, y[i], xy[i]);
-            yy[i] = fmaf((1 - step.isMissing) * y[i], y[i], yy[i]);
+            cells[i] = fmaf(steps[s].isPresent, seen[i], cells[i]);
+            xx[i] = fmaf(steps[s].xx, seen[i], xx[i]);
+            link[i] = fmaf(steps[s].x, y[i], link[i]);
+        }
+    }
+#pragma unroll
+    for (int i = 0; i < WIDE; i++) link[i] = __fdividef(link[i], xx[i]);
+    for (int s = 0; s < scan.sampleCount; s++) {
+        pairs.load(group.values, s, y);
+        pairs.load(group.seen, s, seen);
+#pragma unroll
+        for (int i = 0; i < WIDE; i++) {
+            float rest = fmaf(-link[i], steps[s].x * seen[i], y[i]);
+            squares[i] = fmaf(steps[s].isPresent * rest, rest, squares[i]);
         }
     }
     float bar[WIDE];
     bool isDropped[WIDE];
 #pragma unroll
     for (int i = 0; i < WIDE; i++) {
-        bar[i] = deviance(cells[i], yy[i] - __fdividef(xy[i] * xy[i], xx[i]) + margin, xx[i]) - float(floor);
+        bar[i] = deviance(cells[i], squares[i] + errorOf(squares[i], margin), xx[i]) - float(floor);
         isDropped[i] = xx[i] > float(LEAST_SQUARES);
     }
 
@@ -242,8 +256,9 @@ extern "C" __global__ void __launch_bounds__(THREADS)
                 Step step = steps[s];
 #pragma unroll
                 for (int i = 0; i < WIDE; i++) {
+                    float product = step.x * fmaf(-link[i], step.x * seen[i], y[i]);
 #pragma unroll
-                    for (int k = 0; k < TILE; k++) filters[i][k].advance(step.xx * seen[i], step.x * y[i], step.q[k]);
+                    for (int k = 0; k < TILE; k++) filters[i][k].advance(step.xx * seen[i], product, step.q[k]);
                 }
             }
 #pragma unroll
@@ -258,7 +273,7 @@ extern "C" __global__ void __launch_bounds__(THREADS)
             for (int k = 0; k < TILE; k++) {
                 const Filter &filter = filters[i][k];
                 // The logarithm of a residual that is not positive is NaN or minus infinity.
-                float residual = yy[i] - __fdividef(filter.B, filter.N) - margin;
+                float residual = squares[i] - errorOf(squares[i], margin) - __fdividef(filter.B, filter.N);
                 isDropped[i] &= deviance(cells[i], residual, filter.N) + 0.69314718f * filter.exponent > bar[i];
             }
         }

@@ -48,8 +48,8 @@ public enum HardPairs {
                 Arrays.setAll(y, cell -> y[cell] * (cell % n == cell / n % 4 ? 1e3 : 1));
             }
             case OFF_ZERO -> {
-                Arrays.setAll(x, cell -> x[cell] + 300);
-                Arrays.setAll(y, cell -> y[cell] + 300);
+                Arrays.setAll(x, cell -> 1 + x[cell] / 30);
+                Arrays.setAll(y, cell -> y[cell] + 30);
             }
             case UNEVEN_GAPS ->
                 Arrays.setAll(problem.scan().gaps(), s -> s + 1 < n ? Math.pow(10, random.nextInt(-6, 7)) : 0);

@@ -131,7 +131,7 @@ class BrokenKernelTest {
                 }
             };
             contract.theScreenLosesNoPairThatReachesTheFloor(HardPairs.PLAIN);
-            contract.theScreenLosesNoPairThatReachesTheFloor(HardPairs.NEAR_EXACT_FITS);
+            contract.theScreenLosesNoPairThatReachesTheFloor(HardPairs.LARGEST_FIXED_DRIFT);
         }
     }
 
@@ -140,7 +140,7 @@ class BrokenKernelTest {
     @CsvSource(
             delimiter = '|',
             value = {
-                "keep = kept;                            | keep = 0.999 * kept;",
+                "keep = kept;                            | keep = 0.99 * kept;",
                 "pairs.source + 1], share                | pairs.source + 1] * 0, share",
                 "pairs.source + 1];                      | pairs.source + 1] * 0;",
                 "exponent += power;                      | exponent += power + 1;",

@@ -1,6 +1,5 @@
 package org.kmrank.engine.cpu.pairs;
 
-import java.util.BitSet;
 import org.kmrank.engine.PairScan;
 import org.kmrank.engine.pairs.Gains;
 import org.kmrank.engine.pairs.Margins;
@@ -11,7 +10,7 @@ import org.kmrank.engine.pairs.UnitGene;
 final class AlikeScreen implements Screen {
     private final float[] targets;
     private final float[] x;
-    private final BitSet missing;
+    private final float[] present;
     private final float[] keep;
     private final float[] weight;
     private final float[] penalty;
@@ -22,22 +21,21 @@ final class AlikeScreen implements Screen {
         Gains gains = Gains.of(source, scan);
         targets = group.values();
         x = Screen.rounded(source.values());
-        missing = source.missing();
+        present = Screen.presence(source);
         keep = Screen.rounded(gains.keep());
         weight = Screen.rounded(gains.weight());
         penalty = Screen.rounded(gains.penalty());
         margin = margins.ofResiduals(source);
-        share = Margins.shareAtFloor(source, floor);
+        share = margins.shareAtFloor(source, floor);
     }
 
     @Override
     public long dropped(int panel, Scratch scratch) {
-        VectorPairKernels.weigh(x, targets, panel, scratch.xy, scratch.sumXy);
-        VectorPairKernels.subtractSquares(missing, targets, panel, scratch.sumYy);
+        VectorPairKernels.removeLinks(scratch, x, present, targets, panel);
         VectorPairKernels.setResidualBars(scratch, margin, share);
         long dropped = -1;
         for (int drift = 0; drift < penalty.length; drift++) {
-            dropped &= VectorPairKernels.residualsOverBar(scratch, keep, weight, penalty, drift, margin);
+            dropped &= VectorPairKernels.residualsOverBar(scratch, keep, weight, penalty, drift);
         }
         return dropped;
     }

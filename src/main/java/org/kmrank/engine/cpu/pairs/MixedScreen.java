@@ -1,7 +1,6 @@
 package org.kmrank.engine.cpu.pairs;
 
 import java.util.Arrays;
-import java.util.BitSet;
 import org.kmrank.engine.PairScan;
 import org.kmrank.engine.pairs.Margins;
 import org.kmrank.engine.pairs.TargetGroup;
@@ -22,7 +21,7 @@ final class MixedScreen implements Screen {
     private final float[] x;
     private final float[] xx;
     private final float[] present;
-    private final BitSet missing;
+
     private final float[][] steps;
     private final int[] samplesInRange;
     private final float margin;
@@ -33,13 +32,13 @@ final class MixedScreen implements Screen {
         this.floor = margins.roughFloor(floor);
         margin = margins.ofResiduals(source);
         x = Screen.rounded(source.values());
-        missing = source.missing();
+
         xx = new float[x.length];
-        present = new float[x.length];
+        present = Screen.presence(source);
         steps = new float[scan.drifts().length][x.length + 1];
         for (int s = 0; s < x.length; s++) {
             xx[s] = (float) (source.values()[s] * source.values()[s]);
-            present[s] = source.missing().get(s) ? 0 : 1;
+
             for (int drift = 0; drift < steps.length; drift++) {
                 steps[drift][s] = (float) (scan.drifts()[drift] * scan.gaps()[s] * source.squares());
             }
@@ -50,19 +49,18 @@ final class MixedScreen implements Screen {
 
     @Override
     public long dropped(int panel, Scratch scratch) {
-        // Only the sums of the first are needed.
-        VectorPairKernels.weigh(present, group.seen(), panel, scratch.xx, scratch.cells);
-        VectorPairKernels.weigh(xx, group.seen(), panel, scratch.xx, scratch.sumXx);
-        VectorPairKernels.weigh(x, group.values(), panel, scratch.xy, scratch.sumXy);
-        VectorPairKernels.subtractSquares(missing, group.values(), panel, scratch.sumYy);
-        long dropped = VectorPairKernels.setDevianceBars(scratch, margin, floor);
+        long dropped = 0;
+        for (int lane = 0; lane < CpuPairScanner.PANEL; lane += VectorPairKernels.WIDTH) {
+            dropped |= VectorPairKernels.removeLinks(scratch, lane, x, xx, present, group, panel);
+        }
+        VectorPairKernels.setDevianceBars(scratch, margin, floor);
         for (int drift = 0; drift < steps.length; drift++) {
             VectorPairKernels.startDiffuse(scratch);
             for (int from = 0; from < x.length; from += samplesInRange[drift]) {
                 VectorPairKernels.advance(
                         scratch, steps[drift], from, Math.min(x.length, from + samplesInRange[drift]));
             }
-            dropped &= VectorPairKernels.deviancesOverBar(scratch, margin);
+            dropped &= VectorPairKernels.deviancesOverBar(scratch);
         }
         return dropped;
     }

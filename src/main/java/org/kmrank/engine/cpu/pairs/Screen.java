@@ -2,6 +2,8 @@ package org.kmrank.engine.cpu.pairs;
 
 import static org.kmrank.engine.cpu.pairs.CpuPairScanner.PANEL;
 
+import org.kmrank.engine.pairs.UnitGene;
+
 /** One source against the panels of one group, in single precision. */
 interface Screen {
     /** A bit for each lane of the panel at this offset whose pair can't reach the floor. */
@@ -15,15 +17,22 @@ interface Screen {
         return floats;
     }
 
-    /** What the screens of one task share. It holds the panel at hand, in the samples that it shares with the source. */
+    /** 1 for each sample that a gene has. */
+    static float[] presence(UnitGene gene) {
+        float[] present = new float[gene.values().length];
+        for (int s = 0; s < present.length; s++) {
+            present[s] = gene.missing().get(s) ? 0 : 1;
+        }
+        return present;
+    }
+
+    /** What the screens of one task share. Here y is what a constant link leaves of each target of the panel at hand. */
     final class Scratch {
         // A row for each sample.
         final float[] xx;
         final float[] xy;
 
-        final float[] sumXx = new float[PANEL];
-        final float[] sumXy = new float[PANEL];
-        final float[] sumYy = new float[PANEL];
+        final float[] squares = new float[PANEL];
         final float[] cells = new float[PANEL];
 
         /** What a drift's penalised residual, or its deviance, must exceed for the pair to be dropped. */

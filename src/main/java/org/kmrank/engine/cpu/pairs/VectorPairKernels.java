@@ -8,12 +8,12 @@ import static org.kmrank.engine.cpu.pairs.CpuPairScanner.PANEL;
 import static org.kmrank.engine.cpu.simd.Vectors.HAS_32_REGISTERS;
 import static org.kmrank.engine.cpu.simd.Vectors.bounded;
 
-import java.util.BitSet;
 import jdk.incubator.vector.FloatVector;
 import jdk.incubator.vector.IntVector;
 import jdk.incubator.vector.VectorSpecies;
 import org.kmrank.engine.cpu.pairs.Screen.Scratch;
 import org.kmrank.engine.pairs.Margins;
+import org.kmrank.engine.pairs.TargetGroup;
 
 /**
  * The loops of the screens, each for one source and one panel of targets. {@link Margins} counts their roundings. A
@@ -25,7 +25,7 @@ import org.kmrank.engine.pairs.Margins;
  */
 final class VectorPairKernels {
     private static final VectorSpecies<Float> SPECIES = FloatVector.SPECIES_PREFERRED;
-    private static final int WIDTH = SPECIES.length();
+    static final int WIDTH = SPECIES.length();
 
     private static final int FRACTION_BITS = 23;
     private static final int FRACTION = (1 << FRACTION_BITS) - 1;
@@ -36,71 +36,68 @@ final class VectorPairKernels {
 
     private VectorPairKernels() {}
 
-    /** Row s of out = weights[s] times row s of the panel, and sums = the sum of those rows. */
-    static void weigh(float[] weights, float[] panels, int panel, float[] out, float[] sums) {
-        FloatVector sum0 = FloatVector.zero(SPECIES);
-        FloatVector sum1 = FloatVector.zero(SPECIES);
-        FloatVector sum2 = FloatVector.zero(SPECIES);
-        FloatVector sum3 = FloatVector.zero(SPECIES);
-        for (int s = 0, at = 0; at < weights.length * PANEL; s++, at = bounded(at + PANEL)) {
-            FloatVector weight = broadcast(SPECIES, weights[s]);
+    /** Takes the constant link out of targets that have all the samples of a source, whose squares sum to 1. */
+    static void removeLinks(Scratch out, float[] x, float[] present, float[] panels, int panel) {
+        FloatVector link0 = FloatVector.zero(SPECIES);
+        FloatVector link1 = FloatVector.zero(SPECIES);
+        FloatVector link2 = FloatVector.zero(SPECIES);
+        FloatVector link3 = FloatVector.zero(SPECIES);
+        for (int s = 0, at = bounded(panel); at < panel + x.length * PANEL; s++, at = bounded(at + PANEL)) {
+            FloatVector source = broadcast(SPECIES, x[s]);
+            link0 = source.fma(fromArray(SPECIES, panels, at), link0);
+            link1 = source.fma(fromArray(SPECIES, panels, at + WIDTH), link1);
+            link2 = source.fma(fromArray(SPECIES, panels, at + 2 * WIDTH), link2);
+            link3 = source.fma(fromArray(SPECIES, panels, at + 3 * WIDTH), link3);
+        }
+        FloatVector squares0 = FloatVector.zero(SPECIES);
+        FloatVector squares1 = FloatVector.zero(SPECIES);
+        FloatVector squares2 = FloatVector.zero(SPECIES);
+        FloatVector squares3 = FloatVector.zero(SPECIES);
+        for (int s = 0, at = 0; at < x.length * PANEL; s++, at = bounded(at + PANEL)) {
+            FloatVector source = broadcast(SPECIES, x[s]);
+            FloatVector opposite = broadcast(SPECIES, -x[s]);
+            FloatVector counts = broadcast(SPECIES, present[s]);
             int row = bounded(panel + at);
-            FloatVector product0 = fromArray(SPECIES, panels, row).mul(weight);
-            FloatVector product1 = fromArray(SPECIES, panels, row + WIDTH).mul(weight);
-            FloatVector product2 = fromArray(SPECIES, panels, row + 2 * WIDTH).mul(weight);
-            FloatVector product3 = fromArray(SPECIES, panels, row + 3 * WIDTH).mul(weight);
-            product0.intoArray(out, at);
-            product1.intoArray(out, at + WIDTH);
-            product2.intoArray(out, at + 2 * WIDTH);
-            product3.intoArray(out, at + 3 * WIDTH);
-            sum0 = product0.add(sum0);
-            sum1 = product1.add(sum1);
-            sum2 = product2.add(sum2);
-            sum3 = product3.add(sum3);
+            FloatVector rest0 = opposite.fma(link0, fromArray(SPECIES, panels, row));
+            FloatVector rest1 = opposite.fma(link1, fromArray(SPECIES, panels, row + WIDTH));
+            FloatVector rest2 = opposite.fma(link2, fromArray(SPECIES, panels, row + 2 * WIDTH));
+            FloatVector rest3 = opposite.fma(link3, fromArray(SPECIES, panels, row + 3 * WIDTH));
+            source.mul(rest0).intoArray(out.xy, at);
+            source.mul(rest1).intoArray(out.xy, at + WIDTH);
+            source.mul(rest2).intoArray(out.xy, at + 2 * WIDTH);
+            source.mul(rest3).intoArray(out.xy, at + 3 * WIDTH);
+            squares0 = counts.mul(rest0).fma(rest0, squares0);
+            squares1 = counts.mul(rest1).fma(rest1, squares1);
+            squares2 = counts.mul(rest2).fma(rest2, squares2);
+            squares3 = counts.mul(rest3).fma(rest3, squares3);
         }
-        sum0.intoArray(sums, 0);
-        sum1.intoArray(sums, WIDTH);
-        sum2.intoArray(sums, 2 * WIDTH);
-        sum3.intoArray(sums, 3 * WIDTH);
+        squares0.intoArray(out.squares, 0);
+        squares1.intoArray(out.squares, WIDTH);
+        squares2.intoArray(out.squares, 2 * WIDTH);
+        squares3.intoArray(out.squares, 3 * WIDTH);
     }
 
-    /** out = each target's sum of squares, which is 1, less that of some samples. */
-    static void subtractSquares(BitSet samples, float[] panels, int panel, float[] out) {
-        for (int lane = 0; lane < PANEL; lane += WIDTH) {
-            broadcast(SPECIES, 1).intoArray(out, lane);
-        }
-        for (int s = samples.nextSetBit(0); s >= 0; s = samples.nextSetBit(s + 1)) {
-            for (int lane = 0; lane < PANEL; lane += WIDTH) {
-                FloatVector y = fromArray(SPECIES, panels, panel + s * PANEL + lane);
-                y.neg().fma(y, fromArray(SPECIES, out, lane)).intoArray(out, lane);
-            }
-        }
-    }
-
-    /** The share of the constant link's residual, for a source whose squares sum to 1. */
+    /** Sets the bars to a share of the most that the constant link may leave, and the squares to the least. */
     static void setResidualBars(Scratch panel, float margin, float share) {
         for (int lane = 0; lane < PANEL; lane += WIDTH) {
-            FloatVector xy = fromArray(SPECIES, panel.sumXy, lane);
-            xy.neg()
-                    .fma(xy, fromArray(SPECIES, panel.sumYy, lane))
-                    .add(margin)
-                    .mul(share)
-                    .intoArray(panel.bar, lane);
+            FloatVector squares = fromArray(SPECIES, panel.squares, lane);
+            FloatVector error = squares.mul(margin).add(Margins.LEAST_ERROR);
+            squares.add(error).mul(share).intoArray(panel.bar, lane);
+            squares.sub(error).intoArray(panel.squares, lane);
         }
     }
 
     /** The lanes whose penalised residual, by the {@link Gains} of one drift, exceeds the bar. */
-    static long residualsOverBar(
-            Scratch panel, float[] keeps, float[] weights, float[] penalties, int drift, float margin) {
+    static long residualsOverBar(Scratch panel, float[] keeps, float[] weights, float[] penalties, int drift) {
         float[] xy = panel.xy;
         FloatVector eta0 = FloatVector.zero(SPECIES);
         FloatVector eta1 = FloatVector.zero(SPECIES);
         FloatVector eta2 = FloatVector.zero(SPECIES);
         FloatVector eta3 = FloatVector.zero(SPECIES);
-        FloatVector residual0 = fromArray(SPECIES, panel.sumYy, 0).sub(margin);
-        FloatVector residual1 = fromArray(SPECIES, panel.sumYy, WIDTH).sub(margin);
-        FloatVector residual2 = fromArray(SPECIES, panel.sumYy, 2 * WIDTH).sub(margin);
-        FloatVector residual3 = fromArray(SPECIES, panel.sumYy, 3 * WIDTH).sub(margin);
+        FloatVector residual0 = fromArray(SPECIES, panel.squares, 0);
+        FloatVector residual1 = fromArray(SPECIES, panel.squares, WIDTH);
+        FloatVector residual2 = fromArray(SPECIES, panel.squares, 2 * WIDTH);
+        FloatVector residual3 = fromArray(SPECIES, panel.squares, 3 * WIDTH);
         for (int gain = drift, at = 0; at < xy.length; gain += penalties.length, at = bounded(at + PANEL)) {
             FloatVector keep = broadcast(SPECIES, keeps[gain]);
             FloatVector loss = broadcast(SPECIES, -weights[gain]);
@@ -131,28 +128,48 @@ final class VectorPairKernels {
                         << (3 * WIDTH);
     }
 
-    /** The constant link's deviance less the floor. Returns the lanes that are in the range of {@link Margins}. */
-    static long setDevianceBars(Scratch panel, float margin, float floor) {
-        long inRange = 0;
-        for (int lane = 0; lane < PANEL; lane += WIDTH) {
-            FloatVector xx = fromArray(SPECIES, panel.sumXx, lane);
-            FloatVector xy = fromArray(SPECIES, panel.sumXy, lane);
-            fromArray(SPECIES, panel.sumYy, lane)
-                    .sub(xy.mul(xy).div(xx))
-                    .add(margin)
-                    .intoArray(panel.B, lane);
-            inRange |= xx.compare(GT, Margins.LEAST_SQUARES).toLong() << lane;
+    /** Takes the constant link out of one vector of mixed targets. Returns the lanes in the range of {@link Margins}. */
+    static long removeLinks(
+            Scratch out, int lane, float[] x, float[] xx, float[] present, TargetGroup group, int panel) {
+        float[] values = group.values();
+        float[] seen = group.seen();
+        FloatVector cells = FloatVector.zero(SPECIES);
+        FloatVector sumXx = FloatVector.zero(SPECIES);
+        FloatVector sumXy = FloatVector.zero(SPECIES);
+        for (int s = 0, at = lane; at < x.length * PANEL; s++, at = bounded(at + PANEL)) {
+            FloatVector isSeen = fromArray(SPECIES, seen, panel + at);
+            FloatVector square = isSeen.mul(xx[s]);
+            square.intoArray(out.xx, at);
+            sumXx = square.add(sumXx);
+            cells = isSeen.mul(present[s]).add(cells);
+            sumXy = fromArray(SPECIES, values, panel + at).mul(x[s]).add(sumXy);
         }
-        roughLogs(panel.B);
-        roughLogs(panel.sumXx);
+        cells.intoArray(out.cells, lane);
+        sumXx.intoArray(out.N, lane);
+        FloatVector link = sumXy.div(sumXx);
+        FloatVector squares = FloatVector.zero(SPECIES);
+        for (int s = 0, at = lane; at < x.length * PANEL; s++, at = bounded(at + PANEL)) {
+            FloatVector rest =
+                    fromArray(SPECIES, seen, panel + at).mul(-x[s]).fma(link, fromArray(SPECIES, values, panel + at));
+            rest.mul(x[s]).intoArray(out.xy, at);
+            squares = rest.mul(present[s]).mul(rest).add(squares);
+        }
+        squares.intoArray(out.squares, lane);
+        return sumXx.compare(GT, Margins.LEAST_SQUARES).toLong() << lane;
+    }
+
+    /** Sets the bars to the constant link's deviance less the floor. Its determinant is in N. */
+    static void setDevianceBars(Scratch panel, float margin, float floor) {
+        setResidualBars(panel, margin, 1);
+        roughLogs(panel.bar);
+        roughLogs(panel.N);
         for (int lane = 0; lane < PANEL; lane += WIDTH) {
             fromArray(SPECIES, panel.cells, lane)
                     .sub(1)
-                    .fma(fromArray(SPECIES, panel.B, lane), fromArray(SPECIES, panel.sumXx, lane))
+                    .fma(fromArray(SPECIES, panel.bar, lane), fromArray(SPECIES, panel.N, lane))
                     .sub(floor)
                     .intoArray(panel.bar, lane);
         }
-        return inRange;
     }
 
     static void startDiffuse(Scratch panel) {
@@ -290,12 +307,11 @@ final class VectorPairKernels {
     }
 
     /** The lanes whose deviance, {@code (n - 1) log residual + log determinant}, exceeds the bar. Spoils the filters. */
-    static long deviancesOverBar(Scratch panel, float margin) {
+    static long deviancesOverBar(Scratch panel) {
         long positive = 0;
         for (int lane = 0; lane < PANEL; lane += WIDTH) {
             FloatVector explained = fromArray(SPECIES, panel.B, lane).div(fromArray(SPECIES, panel.N, lane));
-            FloatVector residual =
-                    fromArray(SPECIES, panel.sumYy, lane).sub(explained).sub(margin);
+            FloatVector residual = fromArray(SPECIES, panel.squares, lane).sub(explained);
             residual.intoArray(panel.B, lane);
             positive |= residual.compare(GT, Float.MIN_NORMAL).toLong() << lane;
         }

@@ -28,6 +28,7 @@ public final class CardScreen {
     public static final Program PROGRAM = new Program("pairs.cu", 128)
             .with("PANEL", PANEL)
             .with("TILE", TILE)
+            .with("LEAST_ERROR", (double) Margins.LEAST_ERROR)
             .with("LEAST_SQUARES", (double) Margins.LEAST_SQUARES);
 
     /** A launch has room for all of its pairs to survive. */
@@ -146,7 +147,7 @@ public final class CardScreen {
             }
             ownTerms[i * TERMS] = source.squares();
             ownTerms[i * TERMS + 1] = margins.ofResiduals(source);
-            ownTerms[i * TERMS + 2] = Margins.shareAtFloor(source, floor);
+            ownTerms[i * TERMS + 2] = margins.shareAtFloor(source, floor);
             samplesInRange = Math.min(samplesInRange, margins.samplesInRange(source, largestDrift));
         }
         return new Batch(to - from, unit, ownTerms, samplesInRange);

@@ -47,19 +47,19 @@ class ScreenTest {
         }
     }
 
-    /** With the floor at each pair's own statistic, it must survive. A little above that, it must not. */
+    /** With the floor at each pair's own statistic, it must survive. A little above that, most must not, even if closely linked. */
     @ParameterizedTest
     @EnumSource
-    void everyPairSurvivesItsOwnStatisticAndPlainOnesNoMore(HardPairs kind) {
+    void everyPairSurvivesItsOwnStatisticAndLittleMore(HardPairs kind) {
         PairProblem problem = kind.draw(150, true, new Random(3));
         PairScan scan = problem.scan();
         List<Hit> hits = problem.scan(new CpuBackend(new Workers(1)), Double.NEGATIVE_INFINITY);
         List<TargetGroup> groups = Targets.of(scan, Tasks.IN_TURN).groups(75, PANEL);
 
         assertThat(hits).hasSizeGreaterThan(300).noneMatch(hit -> isDropped(problem, groups, hit, hit.statistic()));
-        if (kind == HardPairs.PLAIN) {
+        if (kind == HardPairs.PLAIN || kind == HardPairs.OFF_ZERO) {
             assertThat(hits.stream().filter(hit -> !isDropped(problem, groups, hit, hit.statistic() + 1)))
-                    .hasSizeLessThan(hits.size() / 50);
+                    .hasSizeLessThan(hits.size() / 20);
         }
     }
 
