@@ -11,6 +11,8 @@ import java.util.Map;
 import java.util.Optional;
 import java.util.stream.Collectors;
 import java.util.stream.Stream;
+import org.kmrank.engine.Workers;
+import org.kmrank.engine.cpu.CpuBackend;
 import org.kmrank.engine.cuda.runtime.KernelCache;
 
 /**
@@ -99,7 +101,7 @@ record Speeds(Path file, String machine) {
                 "kmrank",
                 Speeds.class.getPackage().getImplementationVersion(),
                 hostName(environment),
-                Integer.toString(threads),
+                new CpuBackend(new Workers(threads)).description(),
                 environment.get("CUDA_VISIBLE_DEVICES"));
         Path folder = KernelCache.ofUser(environment).folder().resolveSibling("speeds");
         return new Speeds(folder.resolve(Integer.toHexString(machine.hashCode()).concat(".tsv")), machine);

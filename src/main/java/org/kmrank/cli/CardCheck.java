@@ -142,7 +142,7 @@ final class CardCheck {
                 return;
             }
         } catch (RuntimeException problem) {
-            print("%-46s FAILED: %s", name, withoutPaths(String.valueOf(problem.getMessage())));
+            print("%-46s FAILED: %s", name, String.valueOf(problem.getMessage()));
         }
         failed.add(name);
     }
@@ -245,7 +245,7 @@ final class CardCheck {
     }
 
     /** A home folder may have blanks in its name. */
-    static String withoutPaths(String message) {
+    private static String withoutPaths(String message) {
         String home = System.getProperty("user.home");
         return PATH.matcher(home.length() > 1 ? message.replace(home, "/home") : message)
                 .replaceAll("[path]");
@@ -257,6 +257,6 @@ final class CardCheck {
 
     @SuppressWarnings("AnnotateFormatMethod")
     private void print(String format, Object... values) {
-        printer.accept(String.format(Locale.ROOT, format, values));
+        printer.accept(withoutPaths(String.format(Locale.ROOT, format, values)));
     }
 }

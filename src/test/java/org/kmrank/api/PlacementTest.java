@@ -9,10 +9,16 @@ import java.util.ArrayList;
 import java.util.Collections;
 import java.util.List;
 import java.util.concurrent.atomic.AtomicLong;
+import java.util.function.Consumer;
+import java.util.function.LongSupplier;
 import java.util.function.Supplier;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.MethodSource;
 import org.kmrank.api.Speeds.Timing;
+import org.kmrank.compare.CompareSettings;
+import org.kmrank.connect.ConnectSettings;
 import org.kmrank.data.Experiment;
 import org.kmrank.data.Series;
 import org.kmrank.engine.Backend;
@@ -20,8 +26,11 @@ import org.kmrank.engine.BackendUnavailableException;
 import org.kmrank.engine.Monitor;
 import org.kmrank.engine.Workers;
 import org.kmrank.engine.cpu.CpuBackend;
+import org.kmrank.rank.RankSettings;
+import org.kmrank.simulate.PowerStudy;
 import org.kmrank.simulate.Scenario;
 import org.kmrank.simulate.Simulation;
+import org.kmrank.simulate.Treatment;
 
 /** What auto chooses, on a made-up machine whose clock only the jobs move. A size of 5e10 takes its processor 1 s. */
 class PlacementTest {
@@ -183,6 +192,42 @@ class PlacementTest {
 
         assertThat(speeds().read()).isNotEmpty().allMatch(timing -> timing.seconds() == 1);
         assertThat(speeds().file().getParent().toFile().list()).containsExactly("machine.tsv");
+    }
+
+    static List<Consumer<Analyser>> calls() {
+        Simulation design = Simulation.of(Scenario.MODULES, 8000, 5);
+        Experiment one = design.draw(1).experiment();
+        Experiment two = design.with(new Treatment(50, Treatment.Difference.SHAPE, 1))
+                .draw(1)
+                .experiment();
+        RankSettings settings = RankSettings.builder().restarts(1).build();
+        PowerStudy.Arm arm = new PowerStudy.Arm("", Simulation.of(Scenario.MODULES, 30, 5), settings);
+        return List.of(
+                analyser -> analyser.rank(one, settings),
+                analyser -> analyser.compare(two, CompareSettings.builder().build()),
+                analyser -> analyser.fit(one.only(), settings),
+                analyser -> analyser.connectAll(one, one.genes().subList(0, 200), 10, ConnectSettings.DEFAULT),
+                analyser -> analyser.power(new PowerStudy(List.of(arm), 50, 1)));
+    }
+
+    /** Here all that is timed takes a minute, so the first run shows the job to be long. */
+    @ParameterizedTest
+    @MethodSource("calls")
+    void everyKindOfJobCanBeTried(Consumer<Analyser> call) {
+        LongSupplier minutes = () -> clock.addAndGet(60_000_000_000L);
+        Analyser analyser = new Analyser(
+                new Placement(BackendChoice.AUTO, this::find, speeds(), new Workers(1), BackendListener.NONE, minutes),
+                null,
+                Monitor.NONE);
+
+        call.accept(analyser);
+        double size = speeds().read().getFirst().size();
+        call.accept(analyser);
+
+        assertThat(speeds().read())
+                .filteredOn(timing -> !timing.device().equals(Speeds.CPU))
+                .singleElement()
+                .matches(trial -> trial.isOfCard() && trial.size() < size / 20);
     }
 
     @Test

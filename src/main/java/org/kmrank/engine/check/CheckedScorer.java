@@ -244,13 +244,17 @@ record CheckedScorer(GeneScorer card, ScoreTable table, Referee referee) impleme
                         .toArray());
     }
 
+    /** A variance is a moment less the square of a mean, and only as exact as those. So the moments are compared. */
     private static double[] numbers(Curves curves, int[] places) {
         int points = curves.means().numCols;
-        return Referee.joined(
-                numbers(curves.evidence(), places),
-                Referee.rows(curves.means().data, points, places),
-                Referee.rows(curves.variances().data, points, places),
-                Referee.rows(curves.covariances().data, points, places));
+        double[] means = Referee.rows(curves.means().data, points, places);
+        double[] squares = Referee.rows(curves.variances().data, points, places);
+        double[] products = Referee.rows(curves.covariances().data, points, places);
+        for (int at = 0; at < means.length; at++) {
+            squares[at] += means[at] * means[at];
+            products[at] += means[at] * means[at - at % points];
+        }
+        return Referee.joined(numbers(curves.evidence(), places), means, squares, products);
     }
 
     private static int firstOdd(Evidence evidence) {

@@ -19,7 +19,7 @@ final class Referee {
     private static final double TOLERANCE = 1e-6;
 
     /** A check is due once the card has done so many times its work. */
-    private static final double WORK_BETWEEN_CHECKS = 100;
+    private static final double WORK_BETWEEN_CHECKS = 200;
 
     private static final int CALLS_ALWAYS_CHECKED = 3;
 

@@ -121,7 +121,7 @@ class RefereeTest {
 
     @Test
     void theFirstCallsAndTheLargeAreCheckedAndFewOfTheSmall() {
-        assertThat(IntStream.range(0, 1000)
+        assertThat(IntStream.range(0, 2000)
                         .filter(_ -> referee.isDue(1, "small"))
                         .boxed())
                 .startsWith(0, 1, 2)

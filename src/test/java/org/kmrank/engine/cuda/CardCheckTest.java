@@ -20,13 +20,13 @@ class CardCheckTest {
 
     @Test
     void aSoundCardPasses() {
-        Child run = check("parity,series");
+        Child run = check("parity,pairs");
 
         assertThat(run.status()).as(run.out() + run.err()).isZero();
         assertThat(run.out())
                 .contains("CPU stand-in for a card")
                 .containsPattern("fits, dense +\\de-\\d\\d\n")
-                .containsPattern("rank 2 series of .* the same\n")
+                .containsPattern("all pairs of .* the same\n")
                 .endsWith("The card passed.\n");
     }
 

@@ -40,7 +40,7 @@ class StudiesOnStandInsTest {
     }
 
     @ParameterizedTest
-    @CsvSource({"rank, heat-shock, time.tsv", "compare, reverb, compare.tsv"})
+    @CsvSource({"rank, interferon, time.tsv", "compare, reverb, compare.tsv"})
     void theTopAndTheCallsAreTheProcessors(String command, String study, String sheet) {
         List<List<String>> cpu = table(command, study, sheet, "cpu");
         List<List<String>> cuda = table(command, study, sheet, "cuda");
