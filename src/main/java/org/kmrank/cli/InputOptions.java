@@ -103,7 +103,7 @@ final class InputOptions {
         protect(kmrank);
         Experiment experiment = Experiments.read(settings(), ThreadOptions.workersOf(command));
         check.accept(experiment);
-        kmrank.startup().expect(experiment.scoringFlops());
+        kmrank.startup().expectAnalysing(experiment);
         experiment.remarks().forEach(kmrank::note);
         return experiment;
     }

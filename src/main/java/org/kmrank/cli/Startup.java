@@ -14,6 +14,9 @@ import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
+import org.kmrank.data.Experiment;
+import org.kmrank.data.Series;
+import org.kmrank.data.TimeCourse;
 import org.kmrank.io.table.TableFile;
 
 /**
@@ -30,8 +33,11 @@ final class Startup {
     /** Here both take about as long, the second start included. */
     private static final double MOST_BRIEF_FLOPS = 8e9;
 
-    /** A table up to this size is read before the choice, which wastes some tenths of a second at worst. */
-    private static final long MOST_BRIEF_BYTES = 16_000_000;
+    /** The same for an analysis, in genes by samples by times: about six processor seconds in the brief JVM. */
+    private static final double MOST_BRIEF_CELLS = 6e8;
+
+    /** A table up to this size is read before the choice, which wastes half a second at worst. */
+    private static final long MOST_BRIEF_BYTES = 32_000_000;
 
     /** A byte of gzip or of a workbook takes about so many times as long to read as a byte of text. */
     private static final int COST_OF_PACKING = 4;
@@ -55,6 +61,20 @@ final class Startup {
             replaceProcess(command);
             settle();
         }
+    }
+
+    /**
+     * The same for the analysis of a table. The null rounds make the first 20,000 genes of each series count four times,
+     * the decompositions add 30 genes a time, and each gene has work of its own worth 15 samples and times.
+     */
+    void expectAnalysing(Experiment experiment) {
+        double cells = 0;
+        for (Series series : experiment.series()) {
+            TimeCourse course = series.course();
+            double genes = course.geneCount() + 3.0 * Math.min(course.geneCount(), 20_000) + 30.0 * course.timeCount();
+            cells += genes * (course.sampleCount() + 15) * (course.timeCount() + 15);
+        }
+        expect(cells > MOST_BRIEF_CELLS ? ANY_AMOUNT : 0);
     }
 
     /** The same for a file that is about to be read: neither a large one nor a pipe may be read twice. */

@@ -76,7 +76,7 @@ class LauncherTest {
 
     @Test
     void heavyWorkStartsAgainAndSaysEverythingOnce() throws Exception {
-        Outcome wide = launch("kmrank simulate --genes 12 --time-points 200 >wide.tsv; kmrank dimension wide.tsv");
+        Outcome wide = launch("kmrank simulate --genes 12 --time-points 300 >wide.tsv; kmrank dimension wide.tsv");
         Outcome laden = launch("kmrank simulate --genes 600 --time-points 4 >tall.tsv; "
                 + "kmrank fit tall.tsv --dimension 1 --innovation dense --max-iterations 1 --restarts 10");
 
