@@ -38,17 +38,17 @@ public record Clusters(List<Cluster> all, int[] numbers, List<Remark> remarks) {
     public static Clusters of(
             List<Panel> panels, int rowCount, IntPredicate isCalled, @Nullable Integer count, Tasks tasks) {
         int[] called = IntStream.range(0, rowCount).filter(isCalled).toArray();
-        IntFunction<Pattern> patterns = Panel.patterns(panels, called, tasks);
+        IntFunction<Pattern> patterns = Panel.patterns(panels, called);
         List<Centre> centres = Grouping.centres(
                 Arrays.stream(Subsample.spread(called.length, ENOUGH_GENES))
-                        .mapToObj(patterns)
+                        .mapToObj(i -> patterns.apply(called[i]))
                         .toList(),
                 count,
                 tasks);
         int[] nearest = new int[rowCount];
         tasks.forEachIndex(
                 called.length,
-                i -> nearest[called[i]] = Centre.assign(patterns.apply(i), centres, new double[centres.size()]));
+                i -> nearest[called[i]] = Centre.assign(patterns.apply(called[i]), centres, new double[centres.size()]));
         Found[] all = new Found[centres.size()];
         tasks.run(
                 all.length,
@@ -84,7 +84,7 @@ public record Clusters(List<Cluster> all, int[] numbers, List<Remark> remarks) {
             double[] mean = courses.get(i).mean();
             if (Orthonormal.dot(mean, mean) / mean.length > most) {
                 most = Orthonormal.dot(mean, mean) / mean.length;
-                timing = panels.get(i).departures().timing(mean);
+                timing = panels.get(i).departures.timing(mean);
             }
         }
         return new Found(rows, new Cluster(rows.length, courses), timing);

@@ -2,6 +2,7 @@ package org.kmrank.cluster;
 
 import java.util.Arrays;
 import java.util.List;
+import java.util.function.Function;
 import java.util.function.IntFunction;
 import java.util.stream.IntStream;
 import java.util.stream.Stream;
@@ -9,46 +10,71 @@ import org.kmrank.curves.Departures;
 import org.kmrank.curves.Unsmoothed;
 import org.kmrank.data.Tasks;
 
-/**
- * The curves of one series, or its differences from another.
- *
- * @param outlines what shapes are compared by. Smoothing would bend faint genes more than strong ones, and so part them
- * @param places for each row of the input, its gene among the departures; -1 if it has none, and is taken as flat
- */
-public record Panel(String series, Departures departures, Unsmoothed outlines, int[] places) {
-    /** Of some rows: each one's outline, and the sum of its points' variances. */
-    private record Outlines(double[] values, double[] variances, int points) {}
+/** The curves of one series, or its differences from another. */
+public final class Panel {
+    /**
+     * What shapes are compared by. Smoothing would bend faint genes more than strong ones, and so part them.
+     *
+     * @param places for each row of the input, its place among these, or -1
+     * @param variances the sum of each one's points'
+     */
+    private record Outlines(int[] places, double[] values, double[] variances) {}
 
-    /** For each of these rows, its outlines in all panels, side by side. */
-    static IntFunction<Pattern> patterns(List<Panel> panels, int[] rows, Tasks tasks) {
-        Outlines[] all = new Outlines[panels.size()];
-        tasks.run(all.length, i -> all[i] = panels.get(i).outlinesOf(rows, tasks));
-        int points = Stream.of(all).mapToInt(Outlines::points).sum();
-        return i -> {
-            double[] joined = new double[points];
+    final Departures departures;
+    private final String series;
+    private final int[] places;
+    /** Gives those of at least these rows. */
+    private final Function<int[], Outlines> outlines;
+
+    /**
+     * Outlines are worked out for the genes that are called. But one panel of many makes them for all genes at once, as
+     * it would otherwise hold its table while the others are worked on.
+     *
+     * @param places for each row of the input, its gene among the departures; -1 if it has none, and is taken as flat
+     */
+    public Panel(String series, Departures departures, Unsmoothed source, int[] places, boolean isOneOfMany, Tasks tasks) {
+        this.series = series;
+        this.departures = departures;
+        this.places = places;
+        if (isOneOfMany) {
+            Outlines all = outlinesOf(IntStream.range(0, places.length).toArray(), source, tasks);
+            outlines = _ -> all;
+        } else {
+            outlines = rows -> outlinesOf(rows, source, tasks);
+        }
+    }
+
+    /** For any of these rows, its outlines in all panels, side by side. */
+    static IntFunction<Pattern> patterns(List<Panel> panels, int[] rows) {
+        List<Outlines> all = panels.stream().map(panel -> panel.outlines.apply(rows)).toList();
+        int[] points = panels.stream().mapToInt(panel -> panel.departures.times().length).toArray();
+        int total = IntStream.of(points).sum();
+        return row -> {
+            double[] joined = new double[total];
             double variance = 0;
-            int start = 0;
-            for (Outlines own : all) {
-                System.arraycopy(own.values, i * own.points, joined, start, own.points);
-                variance += own.variances[i];
-                start += own.points;
+            for (int i = 0, start = 0; i < points.length; start += points[i++]) {
+                Outlines own = all.get(i);
+                int place = own.places[row];
+                if (place >= 0) {
+                    System.arraycopy(own.values, place * points[i], joined, start, points[i]);
+                    variance += own.variances[place];
+                }
             }
             return Pattern.of(joined, variance);
         };
     }
 
-    private Outlines outlinesOf(int[] rows, Tasks tasks) {
+    private Outlines outlinesOf(int[] rows, Unsmoothed source, Tasks tasks) {
         int points = departures.times().length;
-        Outlines out = new Outlines(new double[rows.length * points], new double[rows.length], points);
-        int[] known = IntStream.range(0, rows.length)
-                .filter(i -> places[rows[i]] >= 0)
-                .toArray();
+        int[] known = IntStream.of(rows).filter(row -> places[row] >= 0).toArray();
+        Outlines out = new Outlines(new int[places.length], new double[known.length * points], new double[known.length]);
+        Arrays.fill(out.places, -1);
         if (known.length > 0) {
-            Departures own = departures.unsmoothed(
-                    outlines, IntStream.of(known).map(i -> places[rows[i]]).toArray());
-            tasks.forEachIndex(known.length, k -> {
-                System.arraycopy(own.outline(k), 0, out.values, known[k] * points, points);
-                out.variances[known[k]] = own.varianceOfOutline(k);
+            Departures own = departures.unsmoothed(source, IntStream.of(known).map(row -> places[row]).toArray());
+            tasks.forEachIndex(known.length, i -> {
+                out.places[known[i]] = i;
+                System.arraycopy(own.outline(i), 0, out.values, i * points, points);
+                out.variances[i] = own.varianceOfOutline(i);
             });
         }
         return out;

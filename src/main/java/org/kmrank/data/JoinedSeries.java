@@ -18,6 +18,11 @@ final class JoinedSeries {
         }
         ValueColumns all = sideBySide(parts, samples.size(), tasks);
         int[] distinct = distinct(samples, all);
+        if (distinct.length == samples.size()) {
+            all.rearrange(distinct);
+        } else {
+            all = all.select(distinct);
+        }
         double[] sizes = parts.stream()
                 .flatMapToDouble(part -> Arrays.stream(part.libraries().sizes()))
                 .toArray();
@@ -27,7 +32,7 @@ final class JoinedSeries {
         return Series.screen(
                 "",
                 new TimeCourse(
-                        first.course().genes(), sampling, all.select(distinct).values()),
+                        first.course().genes(), sampling, all.values()),
                 first.transform(),
                 new Libraries(sizes, first.libraries().arePerMillion()).select(distinct),
                 tasks);

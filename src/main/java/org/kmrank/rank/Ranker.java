@@ -59,8 +59,8 @@ public final class Ranker {
                 .mapToObj(i -> new Member(i, experiment.series().get(i), misplaced.get(i)))
                 .toList();
         Ranked[] all = new Ranked[members.size()];
-        for (List<Member> wave : waves(members)) {
-            List<Ranked> ranked = rank(wave, settings, fitter);
+        for (List<Member> wave : waves(members, (long) backend.fullBatch() * settings.partitionSize())) {
+            List<Ranked> ranked = rank(wave, all.length > 1, settings, fitter);
             for (int i = 0; i < wave.size(); i++) {
                 all[wave.get(i).index] = ranked.get(i);
             }
@@ -77,20 +77,26 @@ public final class Ranker {
                 workers);
     }
 
-    /** As many series at a time as there is room to work on, and those with the same samples next to each other. */
-    private static List<List<Member>> waves(List<Member> members) {
+    /**
+     * Series go together until they have the genes to keep the back end busy, or fill their share of the heap. Those with the
+     * same samples are next to each other.
+     */
+    private static List<List<Member>> waves(List<Member> members, long enoughGenes) {
         List<List<Member>> waves = new ArrayList<>();
         long room = 0;
+        long genes = 0;
         for (Member member : members.stream()
                 .sorted(Comparator.comparing(Ranker::sampleTimes, Arrays::compare))
                 .toList()) {
             long bytes = Capacity.bytesAtWork(member.series.course());
-            if (bytes > room) {
+            if (bytes > room || genes >= enoughGenes) {
                 waves.add(new ArrayList<>());
                 room = Heap.BATCH.bytes();
+                genes = 0;
             }
             waves.getLast().add(member);
             room -= bytes;
+            genes += member.series.course().geneCount();
         }
         return waves;
     }
@@ -102,14 +108,14 @@ public final class Ranker {
     }
 
     /** The series take each step side by side. */
-    private List<Ranked> rank(List<Member> wave, RankSettings settings, BatchFitter fitter) {
+    private List<Ranked> rank(List<Member> wave, boolean areMany, RankSettings settings, BatchFitter fitter) {
         List<ScoredSeries> scored = score(wave, settings, fitter);
         List<List<Regulator>> regulators = inBatches(
                 wave,
                 workers.map(scored, ScoredSeries::search),
                 fitter,
                 (some, by) -> Regulators.find(some, settings, by));
-        return workers.mapIndices(wave.size(), i -> scored.get(i).ranking(regulators.get(i), wave.get(i).misplaced));
+        return workers.mapIndices(wave.size(), i -> scored.get(i).ranking(regulators.get(i), wave.get(i).misplaced, areMany));
     }
 
     private List<ScoredSeries> score(List<Member> wave, RankSettings settings, BatchFitter fitter) {

@@ -68,7 +68,7 @@ final class ScoredSeries {
     }
 
     /** Takes the samples that were left out beforehand. */
-    Ranked ranking(List<Regulator> regulators, SampleWeights misplaced) {
+    Ranked ranking(List<Regulator> regulators, SampleWeights misplaced, boolean isOneOfMany) {
         Scoring.Fitted fitted = scores.fitted();
         double[] p = ofNoChange;
         Optional<Panel> panel = Optional.empty();
@@ -78,7 +78,7 @@ final class ScoredSeries {
             Departures departures = Departures.fromFirst(
                     fitted.curves(), series.course().sampling().times());
             p = MinChange.p(p, departures, fitted.unsmoothed(), settings.minChange(), workers);
-            panel = Optional.of(new Panel(series.name(), departures, fitted.outlines(), places));
+            panel = Optional.of(new Panel(series.name(), departures, fitted.outlines(), places, isOneOfMany, workers));
             workers.forEachIndex(q.length, gene -> effects[gene] = effect(departures, gene));
         }
         int[] modes = modes(regulators);
