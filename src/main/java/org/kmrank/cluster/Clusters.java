@@ -48,7 +48,8 @@ public record Clusters(List<Cluster> all, int[] numbers, List<Remark> remarks) {
         int[] nearest = new int[rowCount];
         tasks.forEachIndex(
                 called.length,
-                i -> nearest[called[i]] = Centre.assign(patterns.apply(called[i]), centres, new double[centres.size()]));
+                i -> nearest[called[i]] =
+                        Centre.assign(patterns.apply(called[i]), centres, new double[centres.size()]));
         Found[] all = new Found[centres.size()];
         tasks.run(
                 all.length,

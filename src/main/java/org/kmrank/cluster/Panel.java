@@ -5,7 +5,6 @@ import java.util.List;
 import java.util.function.Function;
 import java.util.function.IntFunction;
 import java.util.stream.IntStream;
-import java.util.stream.Stream;
 import org.kmrank.curves.Departures;
 import org.kmrank.curves.Unsmoothed;
 import org.kmrank.data.Tasks;
@@ -32,7 +31,8 @@ public final class Panel {
      *
      * @param places for each row of the input, its gene among the departures; -1 if it has none, and is taken as flat
      */
-    public Panel(String series, Departures departures, Unsmoothed source, int[] places, boolean isOneOfMany, Tasks tasks) {
+    public Panel(
+            String series, Departures departures, Unsmoothed source, int[] places, boolean isOneOfMany, Tasks tasks) {
         this.series = series;
         this.departures = departures;
         this.places = places;
@@ -46,8 +46,11 @@ public final class Panel {
 
     /** For any of these rows, its outlines in all panels, side by side. */
     static IntFunction<Pattern> patterns(List<Panel> panels, int[] rows) {
-        List<Outlines> all = panels.stream().map(panel -> panel.outlines.apply(rows)).toList();
-        int[] points = panels.stream().mapToInt(panel -> panel.departures.times().length).toArray();
+        List<Outlines> all =
+                panels.stream().map(panel -> panel.outlines.apply(rows)).toList();
+        int[] points = panels.stream()
+                .mapToInt(panel -> panel.departures.times().length)
+                .toArray();
         int total = IntStream.of(points).sum();
         return row -> {
             double[] joined = new double[total];
@@ -67,10 +70,12 @@ public final class Panel {
     private Outlines outlinesOf(int[] rows, Unsmoothed source, Tasks tasks) {
         int points = departures.times().length;
         int[] known = IntStream.of(rows).filter(row -> places[row] >= 0).toArray();
-        Outlines out = new Outlines(new int[places.length], new double[known.length * points], new double[known.length]);
+        Outlines out =
+                new Outlines(new int[places.length], new double[known.length * points], new double[known.length]);
         Arrays.fill(out.places, -1);
         if (known.length > 0) {
-            Departures own = departures.unsmoothed(source, IntStream.of(known).map(row -> places[row]).toArray());
+            Departures own = departures.unsmoothed(
+                    source, IntStream.of(known).map(row -> places[row]).toArray());
             tasks.forEachIndex(known.length, i -> {
                 out.places[known[i]] = i;
                 System.arraycopy(own.outline(i), 0, out.values, i * points, points);

@@ -171,7 +171,13 @@ public record Comparer(Backend backend, Workers workers, Monitor monitor) {
                 .toList();
         return new Part(
                 new Contrast(other, differences.times(), rows, changes, curves, places),
-                new Panel(other, departures, unsmoothed, places, chosen.size() < experiment.series().size(), workers),
+                new Panel(
+                        other,
+                        departures,
+                        unsmoothed,
+                        places,
+                        chosen.size() < experiment.series().size(),
+                        workers),
                 genes.sampleWeights(),
                 Design.join(genes.remarks(), differences.remarks()),
                 rhythms.remarks());

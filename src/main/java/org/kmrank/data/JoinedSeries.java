@@ -31,8 +31,7 @@ final class JoinedSeries {
                 Sampling.of(IntStream.of(distinct).mapToObj(samples::get).toList());
         return Series.screen(
                 "",
-                new TimeCourse(
-                        first.course().genes(), sampling, all.values()),
+                new TimeCourse(first.course().genes(), sampling, all.values()),
                 first.transform(),
                 new Libraries(sizes, first.libraries().arePerMillion()).select(distinct),
                 tasks);

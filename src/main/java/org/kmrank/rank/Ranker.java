@@ -115,7 +115,8 @@ public final class Ranker {
                 workers.map(scored, ScoredSeries::search),
                 fitter,
                 (some, by) -> Regulators.find(some, settings, by));
-        return workers.mapIndices(wave.size(), i -> scored.get(i).ranking(regulators.get(i), wave.get(i).misplaced, areMany));
+        return workers.mapIndices(
+                wave.size(), i -> scored.get(i).ranking(regulators.get(i), wave.get(i).misplaced, areMany));
     }
 
     private List<ScoredSeries> score(List<Member> wave, RankSettings settings, BatchFitter fitter) {

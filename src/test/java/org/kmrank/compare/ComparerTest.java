@@ -118,7 +118,8 @@ class ComparerTest {
         double[] p = column(
                 compare(experiment, CompareSettings.builder().minChange(4)).genes(), GeneDifference::p);
         int[] numbers = Clusters.of(
-                        List.of(new Panel("b", departures, fitted.unsmoothed(), joined.usablePlaces(), false, Tasks.IN_TURN)),
+                        List.of(new Panel(
+                                "b", departures, fitted.unsmoothed(), joined.usablePlaces(), false, Tasks.IN_TURN)),
                         GENES,
                         row -> row >= 200 && row < 300,
                         null,
