@@ -7,6 +7,7 @@ import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.concurrent.CancellationException;
+import java.util.function.Supplier;
 import java.util.function.UnaryOperator;
 import java.util.stream.Stream;
 import org.junit.jupiter.api.Test;
@@ -31,7 +32,10 @@ import org.kmrank.rank.RankSettings;
 import org.kmrank.simulate.Scenario;
 import org.kmrank.simulate.Simulation;
 
-/** Whatever the stand-in card does at any kind of call, auto gives the processor's result and cuda gives none. */
+/**
+ * Whatever a card does at any kind of call, auto gives the processor's result and cuda gives none. So many rankings take the
+ * stand-ins minutes, so the processor plays the card unless {@code KMRANK_TEST_FAULTS_ON_STAND_INS} is set.
+ */
 class FaultyCardTest {
     private static final Workers WORKERS = new Workers(2);
     private static final Experiment EXPERIMENT = new Simulation(Scenario.MODULES, 100, 30, Sampling.even(10), 0.02)
@@ -82,12 +86,11 @@ class FaultyCardTest {
     }
 
     private Analyser analyser(BackendChoice choice, UnaryOperator<Backend> spoil, Monitor monitor) {
-        StandIns.environment();
+        Supplier<Backend> sound = System.getenv("KMRANK_TEST_FAULTS_ON_STAND_INS") == null
+                ? () -> new CpuBackend(WORKERS, " for cuda")
+                : StandIns::open;
         Placement.Card card = new Placement.Card(
-                "card",
-                () -> new CheckedBackend(spoil.apply(StandIns.open()), new CpuBackend(new Workers(1))),
-                () -> 0,
-                0);
+                "card", () -> new CheckedBackend(spoil.apply(sound.get()), new CpuBackend(new Workers(1))), () -> 0, 0);
         BackendListener listener = new BackendListener() {
             @Override
             public void running(String description) {
@@ -114,7 +117,7 @@ class FaultyCardTest {
         assertThat(result(auto, call)).isEqualTo(ofCpu);
         assertThat(heard)
                 .satisfiesExactly(
-                        first -> assertThat(first).startsWith("cuda"),
+                        first -> assertThat(first).contains("cuda"),
                         second -> assertThat(second).startsWith("cpu").endsWith("after the card failed"),
                         warning -> assertThat(warning)
                                 .startsWith("Warning: the card failed")
@@ -128,7 +131,7 @@ class FaultyCardTest {
     void aSoundCardKeepsTheJob(String work) {
         result(analyser(BackendChoice.AUTO, card -> card, Monitor.NONE), work);
 
-        assertThat(heard).singleElement().asString().startsWith("cuda");
+        assertThat(heard).singleElement().asString().contains("cuda");
     }
 
     @Test
@@ -139,7 +142,7 @@ class FaultyCardTest {
 
         result(auto, "rank");
 
-        assertThat(heard).singleElement().asString().startsWith("cpu").doesNotContain("failed");
+        assertThat(heard).singleElement().asString().doesNotContain("cuda", "failed");
     }
 
     @Test
@@ -149,6 +152,6 @@ class FaultyCardTest {
         });
 
         assertThatThrownBy(() -> result(auto, "rank")).isInstanceOf(CancellationException.class);
-        assertThat(heard).singleElement().asString().startsWith("cuda");
+        assertThat(heard).singleElement().asString().contains("cuda");
     }
 }

@@ -6,9 +6,8 @@ import java.io.IOException;
 import java.io.OutputStream;
 import java.nio.file.Files;
 import java.nio.file.Path;
-import java.util.HashMap;
 import java.util.List;
-import java.util.Map;
+import java.util.stream.Stream;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
 import org.kmrank.api.Experiments;
@@ -19,6 +18,14 @@ import org.kmrank.engine.cuda.runtime.KernelCompiler;
 
 /** Whole commands on a stand-in card that can't be opened, faults, or has a kernel that was compiled wrongly. */
 class FallingBackTest {
+    private record Slip(String file, String right, String wrong) {}
+
+    private static final List<Slip> SLIPS = List.of(
+            new Slip("gather.cu", "= all.squares", "= 1.001 * all.squares"),
+            new Slip("likelihood.cu", "+ gene.index] = L", "+ gene.index] = L * L"),
+            new Slip("mixture.cu", "step < steps", "step <= steps"),
+            new Slip("curves.cu", "moments.mean * moments.start", "moments.mean * moments.mean"));
+
     @TempDir
     Path folder;
 
@@ -30,15 +37,17 @@ class FallingBackTest {
             for (String backend : List.of("auto", "cuda")) {
                 Dial.BUSY_CARDS.during(1, () -> rank(folder, backend, "busy"));
                 Dial.FAILING_LAUNCH.during(Dial.LAUNCHES.get() + 30, () -> rank(folder, backend, "fault"));
-                // The class path starts with this folder.
-                Path kernel = Files.createDirectories(folder.resolve("kernels")).resolve("gather.cu");
-                Files.writeString(
-                        kernel,
-                        KernelCompiler.packedSource("gather.cu").replace("= all.squares", "= 1.001 * all.squares"));
-                rank(folder, backend, "wrong");
-                Files.delete(kernel);
+                for (Slip slip : SLIPS) {
+                    // The class path starts with this folder.
+                    Path kernel =
+                            Files.createDirectories(folder.resolve("kernels")).resolve(slip.file);
+                    Files.writeString(
+                            kernel, KernelCompiler.packedSource(slip.file).replace(slip.right, slip.wrong));
+                    rank(folder, backend, slip.file);
+                    Files.delete(kernel);
+                }
             }
-            String record = folder.resolve("auto-wrong").toString();
+            String record = folder.resolve("auto-fault").toString();
             System.out.println(
                     "repeat " + Kmrank.run(System.out, System.err, "repeat", record, "-o", record + "-again"));
         }
@@ -63,25 +72,18 @@ class FallingBackTest {
     @Test
     void autoLeavesTheProcessorsFilesAndCudaNone() throws IOException {
         Kmrank.run(System.out, OutputStream.nullOutputStream(), "simulate", "--genes=60", "--times=10", "-o=" + folder);
-        Map<String, String> environment = new HashMap<>(StandIns.environment());
-        environment.put("XDG_CACHE_HOME", folder.resolve("cache").toString());
 
-        Child run = Child.java(environment, folder, Runs.class, folder.toString());
+        Child run = Child.java(StandIns.environment(), folder, Runs.class, folder.toString());
 
-        assertThat(run.out().lines())
-                .as(run.err())
-                .containsExactly(
-                        "cpu-sound 0",
-                        "auto-busy 0",
-                        "auto-fault 0",
-                        "auto-wrong 0",
-                        "cuda-busy 3",
-                        "cuda-fault 1",
-                        "cuda-wrong 1",
-                        "repeat 0");
+        List<String> faults = Stream.concat(
+                        Stream.of("busy", "fault"), SLIPS.stream().map(Slip::file))
+                .toList();
+        assertThat(run.out().lines()).as(run.err()).contains("cpu-sound 0", "repeat 0");
         assertThat(run.err())
                 .contains("kmrank: Warning: the card failed", "kmrank: The card computes wrongly: a fit has");
-        for (String fault : List.of("busy", "fault", "wrong")) {
+        for (String fault : faults) {
+            assertThat(run.out().lines())
+                    .contains("auto-" + fault + " 0", "cuda-" + fault + (fault.equals("busy") ? " 3" : " 1"));
             Path auto = folder.resolve("auto-" + fault);
             assertThat(auto.resolve("ranking.tsv")).hasSameBinaryContentAs(folder.resolve("cpu-sound/ranking.tsv"));
             assertThat(auto.resolve("run.json"))
