@@ -241,7 +241,7 @@ final class VectorPairKernels {
         float step = steps[from];
         for (int s = from, at = bounded(from * PANEL + lane);
                 at < to * PANEL;
-                step = steps[++s], at = bounded(at + PANEL)) {
+                s = bounded(s + 1), step = steps[s], at = bounded(at + PANEL)) {
             FloatVector q = broadcast(SPECIES, step);
 
             FloatVector xx0 = fromArray(SPECIES, panel.xx, at);
