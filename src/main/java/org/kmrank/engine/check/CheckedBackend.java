@@ -10,7 +10,7 @@ import org.kmrank.engine.Workspace;
 
 /**
  * Passes on a card's answers unchanged, once the processor has confirmed a sample of them. A wrong kernel is wrong on
- * many genes, so a few will show it. Every call of what it loads may throw {@link DisagreementException}.
+ * many genes, so a few will show it. Every call of what it loads may throw {@code DisagreementException}.
  */
 public final class CheckedBackend implements Backend {
     private final Backend card;
