@@ -3,11 +3,11 @@ package org.kmrank.engine.cpu.score;
 import java.util.ArrayList;
 import java.util.IdentityHashMap;
 import java.util.List;
-import java.util.Objects;
 import java.util.Queue;
 import java.util.concurrent.ConcurrentLinkedQueue;
 import java.util.function.BiFunction;
 import org.ejml.data.DMatrixRMaj;
+import org.kmrank.data.Heap;
 import org.kmrank.engine.CourseModel;
 import org.kmrank.engine.GeneScorer;
 import org.kmrank.engine.GeneSet;
@@ -23,7 +23,7 @@ public record CpuScorer(ScoreTable table, Workers workers) implements GeneScorer
     private static final int GENES_OF_A_TASK = 8 * GeneColumns.WIDTH;
 
     /** Some successive genes of one set of a batch. */
-    private record Stretch(int index, GeneSet set, int from, int to) {}
+    private record Stretch(int index, GeneSet set, PackedModel packed, int from, int to) {}
 
     /** What is done with a block whose likelihoods are known. Takes its set's index, and its first gene's place in that set. */
     private interface BlockWork<R> {
@@ -31,7 +31,7 @@ public record CpuScorer(ScoreTable table, Workers workers) implements GeneScorer
     }
 
     /** A model's scratch buffers, and the work that is bound to them. One thread has them at a time. */
-    private record Bench<R>(BlockLikelihoods likelihoods, BlockWork<R> work) {}
+    private record Bench<R>(PackedModel packed, BlockLikelihoods likelihoods, BlockWork<R> work) {}
 
     @Override
     public Likelihoods weigh(List<GeneSet> sets) {
@@ -84,33 +84,37 @@ public record CpuScorer(ScoreTable table, Workers workers) implements GeneScorer
     /** For each set, what the work gives for each of its blocks. A thread takes over the buffers that another is done with. */
     private <R> List<List<R>> mapBlocks(
             List<GeneSet> sets, BiFunction<PackedModel, BlockLikelihoods, BlockWork<R>> binding) {
-        record Model<R>(PackedModel packed, Queue<Bench<R>> idle) {}
-        IdentityHashMap<CourseModel, Model<R>> models = new IdentityHashMap<>();
+        IdentityHashMap<CourseModel, PackedModel> models = new IdentityHashMap<>();
         List<Stretch> stretches = new ArrayList<>();
         List<List<R>> results = new ArrayList<>();
         for (int index = 0; index < sets.size(); index++) {
             GeneSet set = sets.get(index);
-            models.computeIfAbsent(
-                    set.model(), model -> new Model<>(new PackedModel(model), new ConcurrentLinkedQueue<>()));
+            PackedModel packed = models.computeIfAbsent(set.model(), PackedModel::new);
             results.add(new ArrayList<>());
             for (int from = 0; from < set.rows().length; from += GENES_OF_A_TASK) {
-                stretches.add(new Stretch(index, set, from, Math.min(set.rows().length, from + GENES_OF_A_TASK)));
+                stretches.add(
+                        new Stretch(index, set, packed, from, Math.min(set.rows().length, from + GENES_OF_A_TASK)));
             }
         }
-        List<List<R>> ofStretches = workers.map(stretches, stretch -> {
-            Model<R> model = Objects.requireNonNull(models.get(stretch.set.model()));
-            Bench<R> bench = model.idle.poll();
-            if (bench == null) {
-                BlockLikelihoods likelihoods = new BlockLikelihoods(table, model.packed);
-                bench = new Bench<>(likelihoods, binding.apply(model.packed, likelihoods));
+        long bytes = models.values().stream()
+                .mapToLong(PackedModel::scratchBytes)
+                .max()
+                .orElse(1);
+        Workers withRoom = new Workers(Math.clamp(Heap.SCRATCH.bytes() / bytes, 1, workers.threads()));
+        Queue<Bench<R>> idle = new ConcurrentLinkedQueue<>();
+        List<List<R>> ofStretches = withRoom.map(stretches, stretch -> {
+            Bench<R> bench = idle.poll();
+            if (bench == null || !bench.packed.equals(stretch.packed)) {
+                BlockLikelihoods likelihoods = new BlockLikelihoods(table, stretch.packed);
+                bench = new Bench<>(stretch.packed, likelihoods, binding.apply(stretch.packed, likelihoods));
             }
-            Matrix basis = basis(stretch.set, model.packed);
+            Matrix basis = basis(stretch.set, stretch.packed);
             List<R> own = new ArrayList<>();
             for (int from = stretch.from, genes; from < stretch.to; from += genes) {
                 genes = bench.likelihoods.load(stretch.set, basis, from, stretch.to);
                 own.add(bench.work.apply(stretch.index, from));
             }
-            model.idle.add(bench);
+            idle.add(bench);
             return own;
         });
         for (int i = 0; i < stretches.size(); i++) {

@@ -99,6 +99,12 @@ final class PackedModel {
         return priorSquares.length;
     }
 
+    /** Roughly what one thread takes to weigh blocks of genes and mix their curves. */
+    long scratchBytes() {
+        long rows = basis.rows + families.stream().mapToLong(Family::rank).sum() + 8L * (basis.columns + components());
+        return rows * GeneColumns.WIDTH * Double.BYTES;
+    }
+
     int mostVectors() {
         return families.stream().mapToInt(Family::rank).max().orElseThrow();
     }
