@@ -11,6 +11,7 @@ import org.kmrank.data.Series;
 import org.kmrank.data.TimeCourse;
 import org.kmrank.model.Method;
 import org.kmrank.quality.Quality;
+import org.kmrank.score.Design;
 import org.kmrank.score.LongSeries;
 import org.kmrank.stats.Bisection;
 
@@ -18,6 +19,10 @@ import org.kmrank.stats.Bisection;
 public final class Capacity {
     private static final long PROGRAM = 16 << 20;
     private static final int STEPS = 100;
+    private static final int GENES_OF_CHECKS = 4000;
+
+    /** The likelihoods of made-up genes under all the noises that subjects bring to a comparison. */
+    private static final long OF_SUBJECTS = 90 << 20;
 
     /**
      * The heap that a gene takes with its curves and report. These figures and those of kernels are fitted to the smallest
@@ -29,7 +34,7 @@ public final class Capacity {
         }
     }
 
-    private static final GeneBytes DEFAULT = new GeneBytes(45, 62, 1400);
+    private static final GeneBytes DEFAULT = new GeneBytes(42, 24, 1000);
     private static final GeneBytes PAPER = new GeneBytes(28, 0, 300);
     private static final GeneBytes COMPARISON = new GeneBytes(45, 31, 700);
 
@@ -65,7 +70,9 @@ public final class Capacity {
         int samples =
                 all.stream().mapToInt(series -> series.course().sampleCount()).sum();
         checkTimes("compare takes %d times over all series", times);
-        checkHeap("compare", all, COMPARISON, ofMatrices(times, samples), heap);
+        boolean hasSubjects =
+                all.stream().anyMatch(series -> new Design(series.course().sampling()).hasSubjects());
+        checkHeap("compare", all, COMPARISON, ofMatrices(times, samples) + (hasSubjects ? OF_SUBJECTS : 0), heap);
     }
 
     private static void checkTimes(String limit, int times) {
@@ -81,7 +88,9 @@ public final class Capacity {
                 .sum();
         int samples =
                 all.stream().mapToInt(series -> series.course().sampleCount()).sum();
-        double fixed = PROGRAM + (samples > Quality.MOST_SAMPLES ? 0 : 24.0 * samples * samples);
+        // Samples are checked on some thousands of genes, and their correlations are shown unless they are very many.
+        double ofChecks = 24.0 * samples * Math.min(all.getFirst().course().geneCount(), GENES_OF_CHECKS);
+        double fixed = PROGRAM + ofChecks + (samples > Quality.MOST_SAMPLES ? 0 : 24.0 * samples * samples);
         // Genes and kernels peak at different moments.
         DoubleUnaryOperator bytes =
                 share -> fixed + Math.max(share * ofGenes, ofKernels) + Math.min(share * ofGenes, ofKernels) / 2;
@@ -109,7 +118,11 @@ public final class Capacity {
         boolean hasFilters = mayNeedMatrices
                 ? course.timeCount() > LongSeries.MOST_TIMES_OF_MATRICES
                 : LongSeries.suits(course.sampling(), course.geneCount());
-        return hasFilters ? 20_000.0 * course.sampleCount() : ofMatrices(course.timeCount(), course.sampleCount());
+        if (!hasFilters) {
+            return ofMatrices(course.timeCount(), course.sampleCount());
+        }
+        // Each filter keeps the innovations of every level of a subject or batch.
+        return (16_000 + 4000.0 * new Design(course.sampling()).levels().rank()) * course.sampleCount();
     }
 
     private static double ofMatrices(double T, double S) {

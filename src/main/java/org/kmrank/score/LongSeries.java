@@ -59,12 +59,12 @@ public final class LongSeries implements Solver {
      */
     public static boolean suits(Sampling sampling, int genes) {
         long T = sampling.timeCount();
-        return T > MOST_TIMES_OF_MATRICES
-                || (T > Design.MANY_TIMES
-                        && T * T
-                                > BREAK_EVEN
-                                        * genes
-                                        * new Design(sampling).levels().rank());
+        if (T > MOST_TIMES_OF_MATRICES || T <= Design.MANY_TIMES) {
+            return T > MOST_TIMES_OF_MATRICES;
+        }
+        Design design = new Design(sampling);
+        return !design.isCohort()
+                && T * T > BREAK_EVEN * genes * design.levels().rank();
     }
 
     public LongSeries(Measurements genes) {
