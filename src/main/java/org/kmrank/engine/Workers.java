@@ -8,6 +8,7 @@ import java.util.concurrent.ForkJoinPool;
 import java.util.concurrent.ForkJoinTask;
 import java.util.concurrent.ForkJoinWorkerThread;
 import java.util.concurrent.LinkedBlockingQueue;
+import java.util.concurrent.TimeUnit;
 import java.util.concurrent.atomic.AtomicInteger;
 import java.util.concurrent.atomic.AtomicReferenceArray;
 import java.util.function.Consumer;
@@ -85,12 +86,18 @@ public record Workers(int threads) implements Tasks {
         List<Supplier<R>> outcome = new ArrayList<>();
         ForkJoinPool pool = new ForkJoinPool(Math.min(threads, MOST_THREADS), Worker::new, null, false);
         try {
-            pool.execute(() -> {
+            ForkJoinTask<?> whole = pool.submit(() -> {
                 Supplier<R> result = attempt(() -> job.apply(relay));
                 news.add(() -> outcome.add(result));
             });
             while (outcome.isEmpty()) {
-                news.take().run();
+                Runnable next = news.poll(1, TimeUnit.SECONDS);
+                if (next != null) {
+                    next.run();
+                } else if (whole.isCompletedAbnormally()) {
+                    // Memory ran out even for the news of its end.
+                    whole.join();
+                }
             }
             return outcome.getFirst().get();
         } catch (InterruptedException _) {
@@ -98,7 +105,7 @@ public record Workers(int threads) implements Tasks {
             throw new CancellationException("Interrupted.");
         } finally {
             pool.shutdownNow();
-            if (outcome.isEmpty()) {
+            if (outcome.isEmpty() || outcome.getFirst() instanceof Failure) {
                 pool.close();
             }
         }
