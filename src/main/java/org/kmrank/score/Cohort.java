@@ -11,6 +11,7 @@ import java.util.stream.IntStream;
 import org.ejml.data.DMatrixRMaj;
 import org.ejml.dense.row.CommonOps_DDRM;
 import org.kmrank.data.Sample;
+import org.kmrank.engine.Components;
 import org.kmrank.engine.CourseModel.Kernel;
 import org.kmrank.engine.Solver;
 import org.kmrank.engine.Workers;
@@ -180,7 +181,7 @@ final class Cohort implements Solver {
         nuisance.removeFrom(x);
         double[] z = new double[basis.numCols];
         addScaled(Math.sqrt(squares) / Math.sqrt(dot(x, x) + least), GroupFits.along(basis, x), z);
-        return new GroupFits(freedom(), squares, 0, HostScorer.FAINT * squares, z, List.of(), 0, 0);
+        return new GroupFits(freedom(), squares, 0, Components.FAINT * squares, z, List.of(), 0, 0);
     }
 
     @Override

@@ -1,5 +1,8 @@
 package org.kmrank.score;
 
+import static org.kmrank.engine.Components.FAINT;
+import static org.kmrank.engine.Components.LEAST_LOG;
+import static org.kmrank.engine.Components.NEGLIGIBLE;
 import static org.kmrank.stats.Orthonormal.dot;
 
 import java.util.Arrays;
@@ -31,17 +34,8 @@ import org.kmrank.stats.Orthonormal;
 record HostScorer(IntFunction<double[]> table, Workers workers) implements GeneScorer {
     private static final int GENES_OF_A_TASK = 32;
 
-    /** Keeps products of likelihoods and weights from being subnormal, which is slow. */
-    private static final double LEAST_LOG = -600;
-
     /** Kernels whose log likelihood must be so far below another's are not worked out. */
     private static final double HOPELESS = 40;
-
-    /** The posterior probability below which a component adds nothing to a curve. */
-    private static final double NEGLIGIBLE = 1e-7;
-
-    /** A gene that lies wholly in the nuisance is left this share of its squares, and not rounding error. */
-    static final double FAINT = 1e-11;
 
     /** The least that a gene's q may be. */
     static double faint(double[] x) {
