@@ -26,8 +26,8 @@ public final class Distinctness {
 
     private Distinctness() {}
 
-    /** Takes curves over the groups of the genes' design. */
-    public static double[] of(GeneCurves curves, Measurements genes, Tasks tasks) {
+    /** Each gene's signal, times the share of it that is distinct. Takes curves over the groups of the genes' design. */
+    public static double[] sizes(GeneCurves curves, Measurements genes, Tasks tasks) {
         int T = curves.points();
         double[] trust = new double[T];
         Arrays.fill(trust, 1);
@@ -41,8 +41,8 @@ public final class Distinctness {
                 null);
         CommonOps_DDRM.multCols(discounts, Arrays.stream(trust).map(Math::sqrt).toArray());
         double[][] directions = discounts.get2DData();
-        double[] shares = new double[genes.geneCount()];
-        tasks.forEachStretch(shares.length, (from, to) -> {
+        double[] sizes = new double[genes.geneCount()];
+        tasks.forEachStretch(sizes.length, (from, to) -> {
             double[] course = new double[T];
             for (int gene = from; gene < to; gene++) {
                 centre(curves, gene, course);
@@ -57,10 +57,10 @@ public final class Distinctness {
                     double along = Orthonormal.dot(direction, course);
                     kept -= along * along;
                 }
-                shares[gene] = kept > 0 ? kept / whole : 1;
+                sizes[gene] = (kept > 0 ? kept / whole : 1) * curves.evidence().signal()[gene];
             }
         });
-        return shares;
+        return sizes;
     }
 
     private static Eigensystem commonCourses(GeneCurves curves, Measurements genes) {

@@ -1,6 +1,5 @@
 package org.kmrank.rank;
 
-import java.util.Arrays;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
 import org.kmrank.curves.Distinctness;
@@ -134,8 +133,7 @@ final class DefaultScoring implements Scoring {
                     () -> fitted(scorer, clean, wantsCurves && !flips.isEmpty()),
                     () -> new SharedCourses(genes, clean.geometry, scorer, folds, fits.signals()).evidence());
             GeneCurves curves = both.first().curves();
-            double[] sizes = Distinctness.of(curves, genes, workers);
-            Arrays.setAll(sizes, gene -> sizes[gene] * curves.evidence().signal()[gene]);
+            double[] sizes = Distinctness.sizes(curves, genes, workers);
             return new Scored(Score.of(genes, curves.evidence(), both.second(), sizes), both.first());
         }
     }

@@ -1,6 +1,5 @@
 package org.kmrank.rank;
 
-import java.util.Arrays;
 import java.util.List;
 import org.kmrank.curves.Distinctness;
 import org.kmrank.data.GeneScales;
@@ -68,8 +67,7 @@ final class LongScoring implements Scoring {
     public Scores scores(PartitionedFits fits, boolean wantsCurves) {
         Fitted fitted = Fitted.of(genes, model.ofCurves(genes.priorFreedom()), backend);
         Evidence evidence = fitted.curves().evidence();
-        double[] sizes = Distinctness.of(fitted.curves(), genes, workers);
-        Arrays.setAll(sizes, gene -> sizes[gene] * evidence.signal()[gene]);
+        double[] sizes = Distinctness.sizes(fitted.curves(), genes, workers);
         return new Scores(
                 Score.of(genes, evidence, evidence, sizes),
                 fitted,

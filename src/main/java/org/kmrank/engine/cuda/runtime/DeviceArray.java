@@ -3,7 +3,6 @@ package org.kmrank.engine.cuda.runtime;
 import static org.kmrank.engine.cuda.runtime.CudaCallException.checkDriver;
 
 import java.nio.ByteBuffer;
-import java.nio.DoubleBuffer;
 import java.nio.IntBuffer;
 import java.util.Objects;
 import jcuda.driver.CUdeviceptr;
@@ -104,17 +103,11 @@ public abstract sealed class DeviceArray {
 
         /** Copies all elements into the values, from this one on. */
         public void read(double[] values, int first) {
-            for (int done = 0; done < length; ) {
-                DoubleBuffer piece = fetch(done).asDoubleBuffer();
-                piece.get(0, values, first + done, piece.limit());
-                done += piece.limit();
-            }
+            new Download(this).next(values, first, Math.toIntExact(length));
         }
 
         public double[] read() {
-            double[] values = new double[Math.toIntExact(length)];
-            read(values, 0);
-            return values;
+            return new Download(this).next(Math.toIntExact(length));
         }
 
         /** Overwrites the first elements from elsewhere on the card. */

@@ -15,6 +15,11 @@ public final class Download {
 
     public double[] next(int count) {
         double[] values = new double[count];
+        next(values, 0, count);
+        return values;
+    }
+
+    void next(double[] values, int first, int count) {
         for (int done = 0, size; done < count; done += size, position += size) {
             if (position >= firstFetched + fetched.limit()) {
                 firstFetched = position;
@@ -22,9 +27,8 @@ public final class Download {
             }
             int offset = (int) (position - firstFetched);
             size = Math.min(count - done, fetched.limit() - offset);
-            fetched.get(offset, values, done, size);
+            fetched.get(offset, values, first + done, size);
         }
-        return values;
     }
 
     public void skip(long count) {
